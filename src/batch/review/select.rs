@@ -1,0 +1,70 @@
+//! Finds a player's files, and their seat in each, in the index.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::batch::error::{Error, Result};
+use crate::batch::recover::is_below;
+use crate::model::Seat;
+use crate::read;
+use crate::violation::Code;
+use crate::write::csv::IndexRow;
+use crate::write::game::Output;
+
+const SUGGESTIONS: usize = 5;
+
+pub struct Job {
+    pub file: String,
+    /// Or why there is no telling.
+    pub seat: std::result::Result<Seat, String>,
+}
+
+impl Job {
+    /// The file's path below its folder, less the extension.
+    pub fn stem(&self) -> &str {
+        read::stem(self.file.split_once('/').map_or(&self.file, |(_, below)| below))
+    }
+}
+
+pub fn jobs(index: impl Iterator<Item = IndexRow>, player: &str) -> Result<Vec<Job>> {
+    let mut files = BTreeMap::new();
+    let (mut has_played, mut similar, mut others) = (false, BTreeSet::new(), BTreeSet::new());
+    let lowercase = player.trim().to_lowercase();
+    for row in index {
+        let seats: Vec<_> = Seat::ALL.into_iter().filter(|&seat| row.names[seat] == player).collect();
+        if seats.is_empty() && !has_played {
+            for name in row.names.0 {
+                let names = if name.to_lowercase().contains(&lowercase) { &mut similar } else { &mut others };
+                names.extend((names.len() < SUGGESTIONS).then_some(name));
+            }
+            continue;
+        }
+        has_played |= !seats.is_empty();
+        // Mortal refuses an East-only game, so it has no copy; akochan takes the container.
+        let (kind, file) = if row.review_cut == Some(Code::EastOnly) {
+            (Output::Games, row.game_file)
+        } else {
+            (Output::Review, row.review_file)
+        };
+        let seat = match seats[..] {
+            [] => continue,
+            [seat] => Ok(seat),
+            _ => Err(format!(
+                "{} players of this game are named {player:?}; run mjai-reviewer yourself, with -a and the seat",
+                seats.len()
+            )),
+        };
+        if let Some(file) = file.filter(|file| is_below(kind, file)) {
+            files.entry(file).or_insert(seat);
+        }
+    }
+    if !has_played {
+        return Err(Error::UnknownPlayer {
+            name: player.into(),
+            like: if similar.is_empty() { others } else { similar }.into_iter().collect(),
+        });
+    }
+    if files.is_empty() {
+        return Err(Error::NoReviewCopies(player.into()));
+    }
+    Ok(files.into_iter().map(|(file, seat)| Job { file, seat }).collect())
+}

@@ -1,0 +1,153 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use paipu::batch::bench::BenchOptions;
+use paipu::batch::review::ReviewOptions;
+use paipu::model::HandId;
+use paipu::{Code, Output};
+
+const EXIT_STATUS: &str = "Exit status: 0 no errors, 1 some input had errors (the rest was done), 2 the run itself failed, 130 interrupted.";
+
+/// Converts archives of mahjong records (tziakcha, Tenhou mjlog, Tenhou JSON) into tenhou.net/6 JSON
+#[derive(Parser)]
+#[command(version, after_help = EXIT_STATUS)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Convert records into containers, one-hand files, review copies and a report
+    Convert(Convert),
+    /// Run the same checks as convert, and convert nothing
+    Check(Check),
+    /// Run mjai-reviewer over one player's games
+    Review(Review),
+    /// Print a tenhou.net link for each hand of a file
+    Url(Url),
+    /// Say what a code of the report means, or list all codes
+    Explain {
+        /// A code, such as not-held
+        code: Option<Code>,
+    },
+    /// Write a seeded archive of legal tziakcha games
+    Synth(Synth),
+    /// Measure throughput, beside the time that copying the input takes
+    Bench(Bench),
+    /// Print shell completions
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Reading {
+    /// Files, or folders to search for *.json, *.jsonl, *.xml, *.mjlog, *.txt and *.gz
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// Threads [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Show no progress and no summary
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// The output folder: new, empty, or from an earlier run, which is then carried on
+    #[arg(short, long, value_name = "OUT")]
+    pub out: PathBuf,
+    /// What to write, separated by commas
+    #[arg(long, value_delimiter = ',', default_value = "games,hands,review", value_name = "LIST",
+          value_parser = PossibleValuesParser::new(Output::ALL.map(Output::folder)).try_map(|name| name.parse::<Output>()))]
+    pub emit: Vec<Output>,
+    /// Read and write everything again
+    #[arg(long)]
+    pub force: bool,
+    /// Remove the outputs whose inputs are gone
+    #[arg(long)]
+    pub prune: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Write the violations as CSV to FILE, or to standard output for -
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Review {
+    /// The folder that convert wrote
+    pub out: PathBuf,
+    /// The player's name, exactly as in the games
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub player: String,
+    /// The mjai-reviewer program
+    #[arg(long, value_name = "PATH", default_value = "mjai-reviewer")]
+    pub reviewer: PathBuf,
+    /// Reviews to run at once; engines are heavy
+    #[arg(short, long, value_name = "N", default_value = "1")]
+    pub jobs: NonZeroUsize,
+    /// Give up on one review after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = ReviewOptions::DEFAULT_TIMEOUT_SECONDS, value_parser = clap::value_parser!(u64).range(1..))]
+    pub timeout: u64,
+    /// Show no progress and no summary
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Passed on to mjai-reviewer, such as: -e mortal
+    #[arg(last = true, value_name = "ARGS")]
+    pub arguments: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct Url {
+    /// A file in any format that convert reads
+    pub file: PathBuf,
+    /// Link to the editor (tenhou.net/6), not the viewer (tenhou.net/5)
+    #[arg(long)]
+    pub editor: bool,
+    /// Only this hand, such as E2, or S4.1 with one honba
+    #[arg(long, value_name = "HAND")]
+    pub hand: Option<HandId>,
+}
+
+#[derive(Args)]
+pub struct Synth {
+    /// The folder to write into, a file for each hand
+    #[arg(short, long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// How many games, of 16 hands each
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    pub games: u64,
+    /// The same seed gives the same games
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub seed: u64,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    /// The archive to measure [default: a synthetic one]
+    pub input: Option<PathBuf>,
+    /// The size of the synthetic archive, rounded up to whole games
+    #[arg(long, value_name = "N", default_value_t = BenchOptions::default().hands, conflicts_with = "input")]
+    pub hands: u64,
+    /// The thread count to measure beside one thread [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// How many runs to take the median of
+    #[arg(long, value_name = "N", default_value_t = BenchOptions::default().runs)]
+    pub runs: NonZeroUsize,
+    /// Print JSON, not a table
+    #[arg(long)]
+    pub json: bool,
+}

@@ -1,0 +1,149 @@
+//! The whole pipeline on one file's bytes, in memory.
+
+use std::borrow::Cow;
+use std::convert::Infallible;
+use std::io::BufRead;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::format::tenhou::URL_LIMIT;
+use crate::group::{self, Card, Catalog, Plan, RecordNo};
+use crate::model::{Origin, Record};
+use crate::read::{self, Block, Blocks};
+use crate::violation::{Code, Violation};
+use crate::write::csv::{IndexRow, ReportRow};
+use crate::write::game::{Emit, OutputFile};
+use crate::write::url;
+
+/// What `paipu convert` would write for one file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Conversion {
+    pub files: Vec<OutputFile>,
+    pub index: Vec<IndexRow>,
+    pub report: Vec<ReportRow>,
+}
+
+/// Converts one file's content, of any format, gzipped or not.
+///
+/// `name` is the file's name or relative path, with `/`. It names a riichi game, and gives a bare
+/// tziakcha step its id. Bad input is no failure: it shows in [`Conversion::report`].
+///
+/// ```
+/// use paipu::{Emit, Output, convert_bytes};
+///
+/// let record = paipu::synth::game(7, 0).remove(0);
+/// let conversion = convert_bytes("record.json", record.json.as_bytes(), Emit::default());
+///
+/// let hand = conversion.files.iter().find(|file| file.kind == Output::Hands).unwrap();
+/// assert_eq!(hand.path, format!("hands/{}/01-E1.json", record.game));
+/// let log: serde_json::Value = serde_json::from_slice(&hand.bytes).unwrap();
+/// assert_eq!(log["rule"]["disp"], "国標南");
+///
+/// let broken = convert_bytes("cut.json", &record.json.as_bytes()[..100], Emit::default());
+/// assert_eq!(broken.report[0].violation.code, paipu::Code::Truncated);
+/// ```
+pub fn convert_bytes(name: &str, bytes: &[u8], emit: Emit) -> Conversion {
+    let records: Vec<_> = read_records(name, bytes).collect();
+    let catalog = OneFile { name, cards: records.iter().map(Card::of).collect(), records };
+    let Ok(mut plan) = Plan::new(&catalog, |_, _, _| Ok(false));
+    plan.sort_findings();
+    let mut conversion = Conversion::default();
+    for game in &plan.games {
+        let Ok((rendered, _)) = group::render(&catalog, game, plan.members(game), emit);
+        let first_row = conversion.index.len();
+        let shift = |file: OutputFile| OutputFile {
+            rows: first_row + file.rows.start..first_row + file.rows.end,
+            ..file
+        };
+        conversion.files.extend(rendered.files.into_iter().map(shift));
+        conversion.index.extend(rendered.index);
+    }
+    for number in 0..catalog.cards.len() as RecordNo {
+        let Ok(rows) = plan.rows(&catalog, number);
+        conversion.report.extend(rows);
+    }
+    conversion
+}
+
+/// Reads and checks each document of one file, as a stream, without grouping them into games.
+pub fn read_records<'a>(name: &'a str, input: impl BufRead + 'a) -> impl Iterator<Item = Record> + 'a {
+    Blocks::new(input).flat_map(move |block| read_block(name, &block))
+}
+
+pub(crate) fn read_block(path: &str, block: &Block) -> Vec<Record> {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let read = || {
+        let mut records = read::records(name, block);
+        records.iter_mut().for_each(check_urls);
+        records
+    };
+    guard(read).unwrap_or_else(|violation| vec![Record { violations: vec![violation], ..Record::default() }])
+}
+
+/// The one check that takes a writer.
+fn check_urls(record: &mut Record) {
+    for played in &record.hands {
+        if let Some(length) = url::excess_length(&record.header, &played.hand) {
+            let location = match (&record.origin, record.location.as_str()) {
+                (Origin::Tenhou(_), "") => format!("log[{}]", played.place),
+                (_, location) => location.to_owned(),
+            };
+            let message = format!("the viewer's URL has {length} characters, but servers take {URL_LIMIT}");
+            record.violations.push(Violation {
+                code: Code::UrlTooLong,
+                hand: Some(played.hand.id),
+                location,
+                message,
+            });
+        }
+    }
+}
+
+/// Turns a panic into a violation, so that one input cannot end a run.
+pub(crate) fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Violation> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let said =
+            panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
+        Violation::new(Code::InternalError, "", format!("paipu panicked: {}", said.unwrap_or("no message")))
+    })
+}
+
+struct OneFile<'a> {
+    name: &'a str,
+    records: Vec<Record>,
+    cards: Vec<Card>,
+}
+
+impl Catalog for OneFile<'_> {
+    type Error = Infallible;
+
+    fn cards(&self) -> &[Card] {
+        &self.cards
+    }
+
+    fn record(&self, number: RecordNo) -> Result<Cow<'_, Record>, Infallible> {
+        Ok(Cow::Borrowed(&self.records[number as usize]))
+    }
+
+    fn file(&self, _: RecordNo) -> Cow<'_, str> {
+        self.name.into()
+    }
+
+    fn path_below_input(&self, _: RecordNo) -> Cow<'_, str> {
+        self.name.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_internal_error() {
+        let violation = guard(|| -> u8 { panic!("tile {}", 1 + 1) }).unwrap_err();
+        assert_eq!(
+            (violation.code, violation.message.as_str()),
+            (Code::InternalError, "paipu panicked: tile 2")
+        );
+    }
+}

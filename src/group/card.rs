@@ -1,0 +1,112 @@
+//! The few bytes of a record that grouping needs.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::model::{BySeat, Extra, Origin, Record, Scores, Seat, Sitting, Span};
+
+/// A digest of any value. It is the same on every machine and in every run.
+pub fn digest(value: &impl Serialize) -> u64 {
+    let mut room = [0; 2048];
+    match postcard::to_slice(value, &mut room) {
+        Ok(bytes) => xxh3_64(bytes),
+        Err(_) => xxh3_64(&postcard::to_stdvec(value).unwrap_or_default()),
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Card {
+    /// Which file it is from.
+    #[serde(skip)]
+    pub source: u32,
+    /// Equal for records that hold the same hands.
+    pub content: u64,
+    /// How many of them are sound.
+    pub hands: u16,
+    pub has_violations: bool,
+    pub has_errors: bool,
+    pub link: Link,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Link {
+    None,
+    Tziakcha(Place),
+    Tenhou { table: u64, span: Span, is_finished: bool },
+}
+
+/// A [`Sitting`], with digests in place of its texts and lists.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Place {
+    pub id: u64,
+    /// 0 for a bare step.
+    pub game: u64,
+    pub started: i64,
+    pub round: u8,
+    pub has_next: bool,
+    /// The players in Tenhou's order, in their first seats, and in no order.
+    pub players: u32,
+    pub founders: u32,
+    pub company: u32,
+    /// Who has what before and after the hand; 0 if unknown.
+    pub scores: [u32; 2],
+}
+
+impl Card {
+    pub fn of(record: &Record) -> Self {
+        let header = &record.header;
+        let (content, link) = match &record.origin {
+            Origin::Unknown => (0, Link::None),
+            Origin::Tziakcha(sitting) => {
+                (digest(&(&record.hands, &header.names)), Link::Tziakcha(Place::of(record, sitting)))
+            }
+            &Origin::Tenhou(span) => {
+                let deals: Vec<_> = record.hands.iter().map(|played| &played.hand.deal).collect();
+                let (table, is_finished) =
+                    (digest(&(&header.names, &header.rule)), header.extra(Extra::STANDINGS).is_some());
+                (digest(&deals), Link::Tenhou { table, span, is_finished })
+            }
+        };
+        let (hands, has_violations) = (record.hands.len() as u16, !record.violations.is_empty());
+        Self { source: 0, content, hands, has_violations, has_errors: record.has_errors(), link }
+    }
+
+    pub const fn place(&self) -> Option<&Place> {
+        if let Link::Tziakcha(place) = &self.link { Some(place) } else { None }
+    }
+}
+
+impl Place {
+    fn of(record: &Record, sitting: &Sitting) -> Self {
+        let in_no_order = |scores: Scores| {
+            let mut pairs = Seat::ALL.map(|seat| (sitting.players[seat], scores[seat]));
+            pairs.sort_unstable();
+            digest(&pairs) as u32 | 1
+        };
+        let scores = record
+            .hands
+            .first()
+            .filter(|_| sitting.has_scores)
+            .map(|played| [in_no_order(played.hand.scores), in_no_order(played.hand.scores_after())]);
+        Self {
+            id: xxh3_64(record.id.as_bytes()),
+            game: sitting.game.as_ref().map_or(0, |game| xxh3_64(game.as_bytes()) | 1),
+            started: sitting.started,
+            round: sitting.round,
+            has_next: sitting.has_next,
+            players: digest(&sitting.players) as u32,
+            founders: digest(&sitting.founders) as u32,
+            company: in_no_order(BySeat::default()),
+            scores: scores.unwrap_or_default(),
+        }
+    }
+
+    pub const fn is_bare(&self) -> bool {
+        self.game == 0
+    }
+
+    /// Whether `next` goes into the same container.
+    pub const fn shares_container(&self, next: &Self) -> bool {
+        self.round / 4 == next.round / 4 && self.players == next.players
+    }
+}

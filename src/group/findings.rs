@@ -1,0 +1,115 @@
+//! Violations that no one record shows, and the report's rows.
+
+use super::{Catalog, Plan, RecordNo};
+use crate::model::{HandId, Origin, Record, Seat};
+use crate::violation::{Code, Violation};
+use crate::write::csv::ReportRow;
+
+pub struct Finding {
+    pub record: RecordNo,
+    pub problem: Problem,
+}
+
+/// Worded only when the report is written, as an archive may have a million of them.
+pub enum Problem {
+    Duplicate(RecordNo),
+    IdConflict(RecordNo),
+    HandConflict(RecordNo),
+    /// A bit for each round, and the last known round if the game goes on after it.
+    HandsMissing {
+        rounds: u16,
+        after: Option<u8>,
+    },
+    PlayersChanged(RecordNo),
+    ScoreChain(RecordNo),
+    Worded(Box<Violation>),
+}
+
+impl Plan {
+    /// Puts the findings in the report's order, which [`Plan::rows`] needs.
+    pub fn sort_findings(&mut self) {
+        self.findings.sort_by_key(|finding| finding.record);
+    }
+
+    /// One record's rows of the report.
+    pub fn rows<C: Catalog>(&self, catalog: &C, number: RecordNo) -> Result<Vec<ReportRow>, C::Error> {
+        let later = &self.findings[self.findings.partition_point(|finding| finding.record < number)..];
+        let mut findings = later.iter().take_while(|finding| finding.record == number).peekable();
+        if !catalog.card(number).has_violations && findings.peek().is_none() {
+            return Ok(Vec::new());
+        }
+        let record = catalog.record(number)?;
+        let found = findings
+            .map(|finding| word(catalog, &record, &finding.problem))
+            .collect::<Result<Vec<_>, _>>()?;
+        let (file, game) = (catalog.file(number), self.game_of(number).map_or("", |game| &game.name));
+        let row = |violation| ReportRow {
+            file: file.to_string(),
+            record: record.id.clone(),
+            game: game.to_owned(),
+            violation,
+        };
+        Ok(record.violations.iter().cloned().chain(found).map(row).collect())
+    }
+}
+
+fn hand_id(round: u8) -> HandId {
+    HandId { round, honba: 0 }
+}
+
+fn word<C: Catalog>(catalog: &C, record: &Record, problem: &Problem) -> Result<Violation, C::Error> {
+    let source_of = |number| {
+        let (file, other) = (catalog.file(number), catalog.record(number)?);
+        Ok(if other.location.is_empty() { file.into_owned() } else { format!("{file}, {}", other.location) })
+    };
+    let mut hand =
+        if let Origin::Tziakcha(sitting) = &record.origin { Some(hand_id(sitting.round)) } else { None };
+    let (code, message) = match *problem {
+        Problem::Worded(ref violation) => return Ok(Violation::clone(violation)),
+        Problem::Duplicate(kept) => {
+            (Code::Duplicate, format!("the same hand is taken from {}", source_of(kept)?))
+        }
+        Problem::IdConflict(kept) => {
+            (Code::IdConflict, format!("a different record with this id is taken from {}", source_of(kept)?))
+        }
+        Problem::HandConflict(kept) => (
+            Code::HandConflict,
+            format!("a different record of this hand of the game is taken from {}", source_of(kept)?),
+        ),
+        Problem::HandsMissing { rounds, after } => {
+            hand = None;
+            let missing =
+                (0..16).filter(|round| rounds >> round & 1 == 1).map(|round| hand_id(round).to_string());
+            let missing: Vec<_> =
+                missing.chain(after.map(|last| format!("what follows {}", hand_id(last)))).collect();
+            (Code::HandsMissing, format!("missing from the game: {}", missing.join(", ")))
+        }
+        Problem::PlayersChanged(before) => {
+            let [found, expected] =
+                [record, &*catalog.record(before)?].map(|record| record.header.names.0.join(", "));
+            (
+                Code::PlayersChanged,
+                format!("found the players {found} after {expected}; a further container starts here"),
+            )
+        }
+        Problem::ScoreChain(before) => {
+            (Code::ScoreChain, broken_chain(record, &*catalog.record(before)?).unwrap_or_default())
+        }
+    };
+    Ok(Violation { code, hand, location: record.location.clone(), message })
+}
+
+fn broken_chain(record: &Record, before: &Record) -> Option<String> {
+    let (Origin::Tziakcha(now), Origin::Tziakcha(then)) = (&record.origin, &before.origin) else {
+        return None;
+    };
+    let (start, earlier) = (record.hands.first()?.hand.scores, &before.hands.first()?.hand);
+    let difference = |seat: Seat| {
+        let left = earlier.scores_after()
+            [Seat::ALL.into_iter().find(|&old| then.players[old] == now.players[seat])?];
+        let name = record.header.player(seat);
+        (left != start[seat])
+            .then(|| format!("{name} starts at {}, but ended {} at {left}", start[seat], earlier.id))
+    };
+    Some(Seat::ALL.into_iter().filter_map(difference).collect::<Vec<_>>().join("; "))
+}

@@ -1,0 +1,29 @@
+//! Converts mahjong records into tenhou.net/6 JSON that mjai-reviewer accepts, and says exactly what is
+//! wrong with each record that it cannot convert.
+//!
+//! It reads tziakcha.net's Chinese Official records, Tenhou's mjlog XML and Tenhou JSON.
+//!
+//! - [`convert_bytes`] converts one file in memory.
+//! - [`read_records`] streams one file's checked hands as the [`model`].
+//! - [`batch`] converts or checks whole directories, as the `paipu` command does.
+//!
+//! Data flows one way: `batch` walks, `read` fills the `model`, `rules` replays and checks it, `group`
+//! gathers games, and `write` makes the bytes.
+
+pub mod batch;
+mod convert;
+mod format;
+mod group;
+pub mod limits;
+pub mod model;
+mod read;
+mod rules;
+pub mod synth;
+mod violation;
+mod write;
+
+pub use convert::{Conversion, convert_bytes, read_records};
+pub use violation::{Code, Severity, Violation};
+pub use write::csv::{IndexRow, ReportRow};
+pub use write::game::{Emit, Output, OutputFile};
+pub use write::url::{Page, url};

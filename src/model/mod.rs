@@ -1,0 +1,13 @@
+//! The one model that every reader fills and every writer reads.
+
+mod event;
+mod hand;
+mod record;
+mod seat;
+mod tile;
+
+pub use event::{Action, Event, Meld, MeldKind};
+pub use hand::{Hand, HandId, Note, Outcome, Scores, Win};
+pub use record::{Extra, Header, Origin, Played, Record, Rule, RuleSet, Sitting, Span};
+pub use seat::{BySeat, Seat};
+pub use tile::{Counts, Kind, KindSet, Tile};

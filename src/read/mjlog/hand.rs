@@ -1,0 +1,210 @@
+//! The elements of one hand, from `<INIT>` to its result.
+
+use super::tag::{Attributes, Tag, TileId};
+use super::{meld, result};
+use crate::limits;
+use crate::model::{Action, BySeat, Event, Hand, HandId, Header, Kind, Outcome, Played, Seat, Tile};
+use crate::rules::{self, Spot};
+use crate::violation::{Code, Severity, Violation};
+
+pub struct OpenHand {
+    hand: Hand,
+    has_red_fives: bool,
+    /// Where `<INIT>`, the result and each event stand in the file.
+    start: u64,
+    end: Option<u64>,
+    offsets: Vec<u64>,
+    seen: [bool; TileId::COUNT],
+    drawn: Option<TileId>,
+    declares_riichi: Option<Seat>,
+}
+
+/// `<INIT>`'s round and honba, even if the rest of it is broken.
+pub fn id(init: &Attributes) -> Result<HandId, Violation> {
+    init.numbers("seed").map(|[round, honba]| HandId { round, honba })
+}
+
+impl OpenHand {
+    pub fn new(tag: &Tag, init: &Attributes, has_red_fives: bool) -> Result<Self, Violation> {
+        let [round, honba, deposits] = init.numbers("seed")?;
+        let id = HandId { round, honba };
+        let dealer = init.seat("oya")?;
+        if dealer != id.dealer() {
+            let message = format_args!(
+                "found oya={}, but round {round} makes it {}",
+                dealer.index(),
+                id.dealer().index()
+            );
+            return Err(tag.violation(Code::WrongDealer, message));
+        }
+        let hand = Hand {
+            id,
+            deposits,
+            scores: BySeat(init.numbers::<i16, 4>("ten")?.map(|score| result::UNIT * i32::from(score))),
+            indicators: Vec::new(),
+            ura: Vec::new(),
+            deal: BySeat([[Tile::plain(Kind::EAST); 13]; 4]),
+            events: Vec::with_capacity(160),
+            outcome: Outcome::Wins(Vec::new()),
+            keeps_last_kan_gap: false,
+        };
+        let (offsets, seen) = (Vec::with_capacity(160), [false; TileId::COUNT]);
+        let mut open = Self {
+            hand,
+            has_red_fives,
+            start: tag.offset,
+            end: None,
+            offsets,
+            seen,
+            drawn: None,
+            declares_riichi: None,
+        };
+        // The dice, which stand before the indicator, may be empty.
+        let indicator = init.parts("seed").nth(5).and_then(|id| id.parse().ok());
+        open.turn_indicator(
+            tag,
+            indicator.ok_or_else(|| init.wrong("seed", "a dora indicator as its sixth number"))?,
+        )?;
+        for (seat, key) in Seat::ALL.into_iter().zip(["hai0", "hai1", "hai2", "hai3"]) {
+            let count = init.parts(key).count();
+            if count != 13 {
+                return Err(tag.violation(
+                    Code::StartingTiles,
+                    format_args!("{key} has {count} tiles, but expected 13"),
+                ));
+            }
+            for (place, id) in init.numbers::<u32, 13>(key)?.into_iter().enumerate() {
+                open.hand.deal[seat][place] = open.take_from_wall(tag, tag.tile(id)?)?;
+            }
+            open.hand.deal[seat].sort_unstable();
+        }
+        Ok(open)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.end.is_some()
+    }
+
+    #[inline]
+    fn take_from_wall(&mut self, tag: &Tag, id: TileId) -> Result<Tile, Violation> {
+        let tile = id.face(self.has_red_fives);
+        if std::mem::replace(&mut self.seen[id.index()], true) {
+            return Err(tag.violation(
+                Code::BadWall,
+                format_args!("{tile} (id {}) leaves the wall a second time", id.index()),
+            ));
+        }
+        Ok(tile)
+    }
+
+    fn turn_indicator(&mut self, tag: &Tag, id: u32) -> Result<(), Violation> {
+        let tile = self.take_from_wall(tag, tag.tile(id)?)?;
+        self.hand.indicators.push(tile);
+        Ok(())
+    }
+
+    #[inline]
+    fn push(&mut self, tag: &Tag, seat: Seat, action: Action) -> Result<(), Violation> {
+        if self.is_finished() {
+            return Err(tag.violation(
+                Code::AfterEnd,
+                format_args!("player {} {action} after the hand's result", seat.index()),
+            ));
+        }
+        if self.offsets.len() == limits::ACTIONS {
+            return Err(tag.violation(
+                Code::TooManyActions,
+                format_args!("found more moves than the limit of {}", limits::ACTIONS),
+            ));
+        }
+        self.hand.events.push(Event { seat, action });
+        self.offsets.push(tag.offset);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn draw(&mut self, tag: &Tag, seat: Seat, id: u32) -> Result<(), Violation> {
+        let id = tag.tile(id)?;
+        self.drawn = Some(id);
+        self.push(tag, seat, Action::Draw(id.face(self.has_red_fives)))?;
+        self.take_from_wall(tag, id).map(|_| ())
+    }
+
+    #[inline]
+    pub fn discard(&mut self, tag: &Tag, seat: Seat, id: u32) -> Result<(), Violation> {
+        let id = tag.tile(id)?;
+        let (tsumogiri, riichi) = (self.drawn.take() == Some(id), self.declares_riichi.take() == Some(seat));
+        self.push(tag, seat, Action::Discard { tile: id.face(self.has_red_fives), tsumogiri, riichi })
+    }
+
+    /// Any element but a draw or a discard.
+    pub fn read(&mut self, tag: &Tag, attributes: &Attributes) -> Result<(), Violation> {
+        match tag.name() {
+            "N" => {
+                let (seat, bits) = (attributes.seat("who")?, attributes.number("m")?);
+                let meld = meld::decode(bits, seat, self.has_red_fives).ok_or_else(|| {
+                    tag.violation(Code::BadMeld, format_args!("m={bits} is no meld of a four-player game"))
+                })?;
+                self.drawn = None;
+                self.push(tag, seat, Action::Meld(meld))?;
+            }
+            "REACH" if attributes.get("step") == Some("1") => {
+                self.declares_riichi = Some(attributes.seat("who")?)
+            }
+            "DORA" => self.turn_indicator(tag, attributes.number("hai")?)?,
+            "AGARI" | "RYUUKYOKU" => self.read_result(tag, attributes)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn read_result(&mut self, tag: &Tag, attributes: &Attributes) -> Result<(), Violation> {
+        match (&mut self.hand.outcome, tag.name()) {
+            (Outcome::Wins(wins), "AGARI") if wins.len() < 3 => {
+                wins.push(result::win(attributes, self.hand.id.dealer())?);
+                // Only a winner in riichi has them, and they are the same for all.
+                if self.hand.ura.is_empty() {
+                    for id in attributes.list("doraHaiUra")?.into_iter().take(TileId::COUNT) {
+                        self.hand.ura.push(attributes.tile(id)?.face(self.has_red_fives));
+                    }
+                }
+            }
+            (outcome, "RYUUKYOKU") if self.end.is_none() => *outcome = result::draw(attributes)?,
+            _ => return Err(tag.violation(Code::AfterEnd, "found a further result after the hand's own")),
+        }
+        self.end.get_or_insert(tag.offset);
+        Ok(())
+    }
+
+    /// Checks the hand, which is kept unless that finds an error.
+    pub fn close(self, place: u16, header: &Header, violations: &mut Vec<Violation>) -> Option<Played> {
+        let mut problems = Vec::new();
+        let mut needs_no_cut = true;
+        if self.hand.events.is_empty() {
+            problems.push((
+                Code::StopsEarly,
+                self.start,
+                "found a result, but no moves before it".to_owned(),
+            ));
+        } else {
+            for fault in rules::check(&self.hand, header) {
+                needs_no_cut &= fault.keeps.is_none();
+                let offset = match fault.spot {
+                    Spot::Event(index) => self.offsets[index],
+                    Spot::Result | Spot::Ura => self.end.unwrap_or(self.start),
+                    Spot::Whole | Spot::Round | Spot::Scores | Spot::Indicators => self.start,
+                };
+                problems.push((fault.code, offset, fault.message));
+            }
+        }
+        let is_sound = problems.iter().all(|(code, ..)| code.severity() != Severity::Error);
+        let hand = Some(self.hand.id);
+        violations.extend(problems.into_iter().map(|(code, offset, message)| Violation {
+            code,
+            hand,
+            location: format!("byte {offset}"),
+            message,
+        }));
+        is_sound.then_some(Played { place, hand: self.hand, needs_no_cut })
+    }
+}

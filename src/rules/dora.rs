@@ -1,0 +1,50 @@
+//! When a kan's dora indicator is turned, as mjai has it.
+
+use super::{Faults, Spot};
+use crate::model::{Action, Event, MeldKind};
+use crate::violation::Code;
+
+/// A closed kan turns its indicator at once. An open or added kan turns it before the next discard or
+/// closed kan, or, if an added kan follows, before that kan's replacement.
+#[derive(Default)]
+pub struct DoraClock {
+    before_discard: Option<usize>,
+    before_draw: Option<usize>,
+}
+
+impl DoraClock {
+    /// If an indicator is turned just before this event, the index of the kan that it belongs to.
+    #[inline]
+    pub fn turned_before(&mut self, index: usize, event: &Event) -> Option<usize> {
+        let Action::Meld(meld) = event.action else {
+            return if event.action.is_take() { self.before_draw.take() } else { self.before_discard.take() };
+        };
+        match meld.kind() {
+            MeldKind::Chi | MeldKind::Pon => None,
+            MeldKind::ClosedKan => {
+                self.before_draw = Some(index);
+                self.before_discard.take()
+            }
+            MeldKind::OpenKan | MeldKind::AddedKan => {
+                self.before_draw = self.before_discard.replace(index);
+                None
+            }
+        }
+    }
+}
+
+/// The kans that turn an indicator, in the order of the indicators after the first.
+pub fn turning_kans(events: &[Event]) -> impl Iterator<Item = usize> {
+    let mut clock = DoraClock::default();
+    events.iter().enumerate().filter_map(move |(index, event)| clock.turned_before(index, event))
+}
+
+pub fn check(faults: &mut Faults) {
+    let (events, given) = (&faults.hand.events, faults.hand.indicators.len());
+    let needs_one = || [0].into_iter().chain(turning_kans(events));
+    if let Some(first_without) = needs_one().nth(given) {
+        let message =
+            format!("found {given} dora indicators, but mjai-reviewer needs {}", needs_one().count());
+        faults.stop(Code::TooFewIndicators, Spot::Indicators, first_without, message);
+    }
+}

@@ -1,0 +1,94 @@
+//! What can be wrong with an input: typed, with a stable code and a location.
+
+mod codes;
+
+use std::fmt;
+
+pub use codes::Code;
+use serde::{Deserialize, Serialize};
+
+use crate::model::HandId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// The input is broken, and that hand is not written.
+    Error,
+    /// The hand is written, but something was approximated, or a rule or a consumer objects.
+    Warning,
+    /// Sound, but not for this tool.
+    Skipped,
+}
+
+impl Severity {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Violation {
+    pub code: Code,
+    /// `None` when it concerns no one hand.
+    pub hand: Option<HandId>,
+    /// Points into the input: `step.a[37]`, `log[3][8][5]`, `line 4`, `byte 1203`.
+    pub location: String,
+    /// What was found, and what was expected.
+    pub message: String,
+}
+
+impl Violation {
+    pub fn new(code: Code, location: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { code, hand: None, location: location.into(), message: message.into() }
+    }
+}
+
+/// Collects the violations of one hand or document.
+#[derive(Default)]
+pub(crate) struct Violations(Vec<Violation>);
+
+impl Violations {
+    pub fn add(&mut self, code: Code, location: impl fmt::Display, message: impl fmt::Display) {
+        self.0.push(Violation::new(code, location.to_string(), message.to_string()));
+    }
+
+    /// Adds the violation in place of a value.
+    pub fn refuse<T>(
+        &mut self,
+        code: Code,
+        location: impl fmt::Display,
+        message: impl fmt::Display,
+    ) -> Option<T> {
+        self.add(code, location, message);
+        None
+    }
+
+    pub fn has(&self, code: Code) -> bool {
+        self.0.iter().any(|violation| violation.code == code)
+    }
+
+    pub fn errors(&self) -> usize {
+        self.0.iter().filter(|violation| violation.code.severity() == Severity::Error).count()
+    }
+
+    pub fn about(self, hand: Option<HandId>) -> impl Iterator<Item = Violation> {
+        self.0.into_iter().map(move |violation| Violation { hand, ..violation })
+    }
+}
+
+/// Text from a record, short enough for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
