@@ -52,6 +52,7 @@ impl OutDir {
         }
         let scratch = state.join(format!("{job}-scratch"));
         remove_any(&scratch).and_then(|()| fs::create_dir(&scratch)).writing(&scratch)?;
+        spread_subfolders(&scratch);
         let is_fresh =
             Output::ALL.iter().all(|output| root.join(output.folder()).symlink_metadata().is_err());
         Ok(Self { root: root.into(), scratch, is_fresh, _lock: lock })
@@ -81,6 +82,16 @@ impl Drop for OutDir {
     fn drop(&mut self) {
         // The next run clears whatever stays.
         let _ = fs::remove_dir_all(&self.scratch);
+    }
+}
+
+/// Asks ext4 to put each thread's scratch folder, and so its files, in a block group of its own, where
+/// the threads do not wait for each other. It is a hint, which other file systems refuse.
+fn spread_subfolders(_folder: &Path) {
+    #[cfg(target_os = "linux")]
+    if let Ok(folder) = File::open(_folder) {
+        use rustix::fs::{IFlags, ioctl_getflags, ioctl_setflags};
+        let _ = ioctl_getflags(&folder).and_then(|flags| ioctl_setflags(&folder, flags | IFlags::TOPDIR));
     }
 }
 

@@ -127,8 +127,7 @@ impl Store {
     }
 
     fn pack(&self, key: u64, records: Vec<Record>, is_last: bool) -> Scanned {
-        let mut bytes =
-            Vec::with_capacity(1024 * records.iter().map(|record| record.hands.len() + 1).sum::<usize>());
+        let mut bytes = Vec::with_capacity(records.iter().map(|record| 384 + 512 * record.hands.len()).sum());
         bytes.resize(FRAME_HEAD + RECORDS_OFFSET, 0);
         let mut contents = Contents { is_last, records: Vec::with_capacity(records.len()) };
         for mut record in records {

@@ -26,10 +26,7 @@ fn within_folder(target: &Path, put: impl Fn() -> io::Result<()>) -> io::Result<
 
 impl<'a> Staging<'a> {
     pub fn for_this_thread(out: &'a OutDir) -> Self {
-        Self {
-            out,
-            folder: out.scratch(itoa::Buffer::new().format(rayon::current_thread_index().unwrap_or(0))),
-        }
+        Self { out, folder: out.scratch(&format!("thread-{}", rayon::current_thread_index().unwrap_or(0))) }
     }
 
     /// Replaces the file if it is there.

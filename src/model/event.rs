@@ -2,18 +2,17 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Counts, Kind, Seat, Tile};
 
 /// One player's move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(8))] // One word, so that it moves in a register.
 pub struct Event {
     pub seat: Seat,
     pub action: Action,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     /// The dealer's 14th tile and a kan's replacement are draws too.
     Draw(Tile),
@@ -66,7 +65,7 @@ impl fmt::Display for Action {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MeldKind {
     Chi,
     Pon,
@@ -76,6 +75,8 @@ pub enum MeldKind {
 }
 
 impl MeldKind {
+    pub const ALL: [Self; 5] = [Self::Chi, Self::Pon, Self::OpenKan, Self::AddedKan, Self::ClosedKan];
+
     pub const fn is_call(self) -> bool {
         matches!(self, Self::Chi | Self::Pon | Self::OpenKan)
     }
@@ -90,7 +91,7 @@ impl MeldKind {
 }
 
 /// A run, or three or four of a kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Meld {
     kind: MeldKind,
     from: Seat,

@@ -65,6 +65,7 @@ pub struct Hand {
     pub ura: Vec<Tile>,
     /// The dealer's 14th tile is not here: it is the first event.
     pub deal: BySeat<[Tile; 13]>,
+    #[serde(with = "super::packed")]
     pub events: Vec<Event>,
     pub outcome: Outcome,
     /// Tenhou leaves out an open kan's empty discard when nothing follows it; other sources keep it.

@@ -2,6 +2,7 @@
 
 mod event;
 mod hand;
+mod packed;
 mod record;
 mod seat;
 mod tile;

@@ -87,16 +87,14 @@ impl fmt::Display for Kind {
 pub struct Tile(u8);
 
 impl Tile {
-    /// One more than the highest [`Tile::index`].
-    pub const INDEXES: usize = 2 * Kind::COUNT;
-
     pub const fn plain(kind: Kind) -> Self {
         Self(kind.0 << 1)
     }
 
     /// The red five of that kind, if it is a five.
     pub const fn red(kind: Kind) -> Option<Self> {
-        if !kind.is_honour() && kind.rank() == 5 { Some(Self(kind.0 << 1 | 1)) } else { None }
+        const FIVES: u64 = 1 << 4 | 1 << 13 | 1 << 22;
+        if FIVES >> kind.0 & 1 == 1 { Some(Self(kind.0 << 1 | 1)) } else { None }
     }
 
     pub const fn kind(self) -> Kind {
@@ -107,8 +105,20 @@ impl Tile {
         self.0 & 1 == 1
     }
 
-    pub const fn index(self) -> usize {
+    pub(super) const fn index(self) -> usize {
         self.0 as usize
+    }
+
+    /// Sorts a deal by counting, for each tile, those before it: faster than a sort that branches.
+    pub fn sorted(tiles: [Self; 13]) -> [Self; 13] {
+        let keys: [u16; 16] = std::array::from_fn(|place| {
+            tiles.get(place).map_or(u16::MAX, |tile| u16::from(tile.0) << 4 | place as u16)
+        });
+        let mut sorted = tiles;
+        for (tile, key) in tiles.into_iter().zip(keys) {
+            sorted[usize::from(keys.iter().map(|&other| u16::from(other < key)).sum::<u16>())] = tile;
+        }
+        sorted
     }
 }
 

@@ -59,10 +59,12 @@ pub trait Shape<'de>: Sized {
         None
     }
 
+    #[cold]
     fn from_seq<A: SeqAccess<'de>>(mut seq: A) -> Result<Option<Self>, A::Error> {
         skip_rest(&mut seq).map(|_| None)
     }
 
+    #[cold]
     fn from_map<A: MapAccess<'de>>(mut map: A) -> Result<Option<Self>, A::Error> {
         while map.next_entry::<Skip, Skip>()?.is_some() {}
         Ok(None)

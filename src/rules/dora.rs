@@ -41,6 +41,9 @@ pub fn turning_kans(events: &[Event]) -> impl Iterator<Item = usize> {
 
 pub fn check(faults: &mut Faults) {
     let (events, given) = (&faults.hand.events, faults.hand.indicators.len());
+    if given > faults.hand.kans() {
+        return;
+    }
     let needs_one = || [0].into_iter().chain(turning_kans(events));
     if let Some(first_without) = needs_one().nth(given) {
         let message =

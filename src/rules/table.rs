@@ -9,7 +9,7 @@ use crate::violation::Code;
 pub struct Player {
     /// Red fives count as fives here.
     pub concealed: Counts,
-    reds: [u8; 3],
+    reds: Counts,
     pub melds: ArrayVec<Meld, 4>,
 }
 
@@ -21,22 +21,18 @@ impl Player {
     #[inline]
     fn add(&mut self, tile: Tile) {
         self.concealed.add(tile.kind());
-        if tile.is_red() {
-            self.reds[usize::from(tile.kind().suit())] += 1;
-        }
+        self.reds[tile.kind()] += u8::from(tile.is_red());
     }
 
     #[inline]
     fn remove(&mut self, tile: Tile) -> Result<(), Illegal> {
-        let kind = tile.kind();
-        let reds = Tile::red(kind).map_or(0, |_| self.reds[usize::from(kind.suit())]);
-        if if tile.is_red() { reds == 0 } else { self.concealed[kind] == reds } {
+        let (kind, is_red) = (tile.kind(), tile.is_red());
+        let held = if is_red { self.reds[kind] } else { self.concealed[kind] - self.reds[kind] };
+        if held == 0 {
             return Err(Illegal::NotHeld(tile));
         }
         self.concealed[kind] -= 1;
-        if tile.is_red() {
-            self.reds[usize::from(kind.suit())] -= 1;
-        }
+        self.reds[kind] -= u8::from(is_red);
         Ok(())
     }
 
@@ -178,7 +174,7 @@ impl Table {
     }
 
     /// Makes the move, or leaves the table as it is.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, Event { seat, action }: Event) -> Result<(), Illegal> {
         self.phase = match action {
             Action::Draw(tile) if self.phase.drawer() == Some(seat) => {

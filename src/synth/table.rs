@@ -67,8 +67,7 @@ pub fn play(rng: &mut Rng) -> PlayedHand {
 
 /// One wall in eight is shuffled badly, which makes for kongs.
 fn shuffled(rng: &mut Rng) -> [TileId; TileId::COUNT] {
-    let mut tiles = [TileId::default(); TileId::COUNT];
-    tiles.iter_mut().zip(TileId::all()).for_each(|(place, tile)| *place = tile);
+    let mut tiles = TileId::ALL;
     if rng.u8(..8) == 0 {
         rng.shuffle(tiles.as_chunks_mut::<4>().0);
         (0..45).for_each(|_| tiles.swap(rng.usize(..TileId::COUNT), rng.usize(..TileId::COUNT)));

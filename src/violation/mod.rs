@@ -57,6 +57,7 @@ impl Violation {
 pub(crate) struct Violations(Vec<Violation>);
 
 impl Violations {
+    #[cold]
     pub fn add(&mut self, code: Code, location: impl fmt::Display, message: impl fmt::Display) {
         self.0.push(Violation::new(code, location.to_string(), message.to_string()));
     }

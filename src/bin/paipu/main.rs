@@ -19,6 +19,10 @@ use paipu::batch::{self, ConvertOptions, Error, Report, Summary};
 use paipu::{Page, Severity};
 use progress::Progress;
 
+/// A sixth of a run's time goes to the system's allocator otherwise.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SOME_INPUT_FAILED: u8 = 1;
 const RUN_FAILED: u8 = 2;
 const INTERRUPTED: u8 = 130;

@@ -66,6 +66,7 @@ impl Move {
     pub const CHOW: u8 = 3;
     pub const WIN: u8 = 6;
 
+    #[inline(always)]
     pub fn decode(head: u32, data: u32) -> Result<(Seat, Self), Undecodable> {
         let bits = |shift: u32, width: u32| (data >> shift & ((1 << width) - 1)) as u8;
         let tile = |id: u8| TileId::new(id).ok_or(Undecodable::Tile(id.into()));

@@ -10,14 +10,18 @@ pub struct TileId(u8);
 
 impl TileId {
     pub const COUNT: usize = 144;
+    pub const ALL: [Self; Self::COUNT] = {
+        let (mut all, mut id) = ([Self(0); Self::COUNT], 0);
+        while id < Self::COUNT {
+            all[id] = Self(id as u8);
+            id += 1;
+        }
+        all
+    };
     const FIRST_FLOWER: u8 = 136;
 
     pub const fn new(id: u8) -> Option<Self> {
         if (id as usize) < Self::COUNT { Some(Self(id)) } else { None }
-    }
-
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..Self::COUNT as u8).map(Self)
     }
 
     pub(super) const fn flower(number: u8) -> Option<Self> {
@@ -52,12 +56,12 @@ impl TileId {
 
     /// `None` for a flower. The site's order is man, sou, pin, winds, red, green, white.
     pub const fn kind(self) -> Option<Kind> {
-        Kind::new(match self.0 >> 2 {
-            sou @ 9..=17 => sou + 9,
-            pin @ 18..=26 => pin - 9,
-            dragon @ 31..=33 => 64 - dragon,
-            other => other,
-        })
+        #[rustfmt::skip]
+const KINDS: [u8; 36] = [
+            0, 1, 2, 3, 4, 5, 6, 7, 8, 18, 19, 20, 21, 22, 23, 24, 25, 26, 9, 10, 11, 12, 13, 14, 15, 16, 17,
+            27, 28, 29, 30, 33, 32, 31, u8::MAX, u8::MAX,
+        ];
+        Kind::new(KINDS[self.index() / 4])
     }
 }
 
@@ -157,7 +161,7 @@ mod tests {
     fn the_wall_breaks_at_the_dice_and_gives_each_tile_once() {
         // (1 - 3 - 1) mod 4 × 36 + 2 × 15 = 66
         let dice = Dice::decode(0x5613).unwrap();
-        let (mut wall, hands) = Wall::deal(std::array::from_fn(|id| TileId(id as u8)), dice);
+        let (mut wall, hands) = Wall::deal(TileId::ALL, dice);
         assert_eq!(hands.0[1].map(TileId::get), [70, 71, 72, 73, 86, 87, 88, 89, 102, 103, 104, 105, 115]);
         assert_eq!([(); 3].map(|()| wall.replace().unwrap().get()), [64, 65, 62]);
         let rest: Vec<_> = std::iter::from_fn(|| wall.draw()).map(TileId::get).collect();

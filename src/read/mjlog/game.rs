@@ -87,25 +87,32 @@ impl Game {
         }
     }
 
+    /// Nine elements in ten are a draw or a discard, such as `<T63/>`: a letter for the seat, then the tile.
     #[inline]
     fn read_element(&mut self, tag: &Tag) -> Result<(), Violation> {
         let name = tag.name();
-        if let [letter @ (b'T'..=b'W' | b'D'..=b'G'), b'0'..=b'9', ..] = *name.as_bytes() {
-            self.steps += 1;
-            if self.span.hands == 0 && self.steps == 1 {
-                return Err(tag.violation(
-                    Code::MissingField,
-                    "found a move before the first INIT, so its deal is unknown",
-                ));
-            }
-            let Some(hand) = &mut self.open else { return Ok(()) };
-            let id = name[1..].parse().unwrap_or(u32::MAX);
-            return if letter >= b'T' {
-                hand.draw(tag, (letter - b'T').into(), id)
-            } else {
-                hand.discard(tag, (letter - b'D').into(), id)
-            };
+        let [letter @ (b'T'..=b'W' | b'D'..=b'G'), b'0'..=b'9', ..] = *name.as_bytes() else {
+            return self.read_attributes(tag);
+        };
+        self.steps += 1;
+        if self.span.hands == 0 && self.steps == 1 {
+            return Err(tag.violation(
+                Code::MissingField,
+                "found a move before the first INIT, so its deal is unknown",
+            ));
         }
+        let Some(hand) = &mut self.open else { return Ok(()) };
+        let id = name[1..].parse().unwrap_or(u32::MAX);
+        if letter >= b'T' {
+            hand.draw(tag, (letter - b'T').into(), id)
+        } else {
+            hand.discard(tag, (letter - b'D').into(), id)
+        }
+    }
+
+    #[inline(never)]
+    fn read_attributes(&mut self, tag: &Tag) -> Result<(), Violation> {
+        let name = tag.name();
         if name == "SHUFFLE" {
             return Ok(());
         }

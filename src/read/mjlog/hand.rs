@@ -66,17 +66,18 @@ impl OpenHand {
             indicator.ok_or_else(|| init.wrong("seed", "a dora indicator as its sixth number"))?,
         )?;
         for (seat, key) in Seat::ALL.into_iter().zip(["hai0", "hai1", "hai2", "hai3"]) {
-            let count = init.parts(key).count();
+            let ids = init.list::<u32>(key)?;
+            let count = ids.len();
             if count != 13 {
                 return Err(tag.violation(
                     Code::StartingTiles,
                     format_args!("{key} has {count} tiles, but expected 13"),
                 ));
             }
-            for (place, id) in init.numbers::<u32, 13>(key)?.into_iter().enumerate() {
+            for (place, id) in ids.into_iter().enumerate() {
                 open.hand.deal[seat][place] = open.take_from_wall(tag, tag.tile(id)?)?;
             }
-            open.hand.deal[seat].sort_unstable();
+            open.hand.deal[seat] = Tile::sorted(open.hand.deal[seat]);
         }
         Ok(open)
     }
@@ -103,7 +104,7 @@ impl OpenHand {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, tag: &Tag, seat: Seat, action: Action) -> Result<(), Violation> {
         if self.is_finished() {
             return Err(tag.violation(

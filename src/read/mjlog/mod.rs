@@ -47,7 +47,7 @@ pub fn read(stem: &str, bytes: &[u8]) -> Vec<Record> {
             Ok(_) => continue,
         };
         let tag = Tag::new(&element, offset);
-        if tag.name() == ROOT {
+        if (opens || game.is_none()) && tag.name() == ROOT {
             records.extend(game.replace(Game::new(stem)).map(|game| game.finish(offset, None)));
             depth = 0;
         } else if let Some(game) = &mut game {

@@ -27,12 +27,14 @@ impl TileId {
     /// The first copy of each five is the red one.
     pub fn face(self, has_red_fives: bool) -> Tile {
         let kind = Kind::new(self.0 / 4).unwrap_or(Kind::EAST);
-        Tile::red(kind).filter(|_| has_red_fives && self.0.is_multiple_of(4)).unwrap_or(Tile::plain(kind))
+        let red = if has_red_fives && matches!(self.0, 16 | 52 | 88) { Tile::red(kind) } else { None };
+        red.unwrap_or(Tile::plain(kind))
     }
 }
 
 pub struct Tag<'a> {
     element: &'a BytesStart<'a>,
+    name: &'a str,
     pub offset: u64,
 }
 
@@ -44,12 +46,12 @@ pub struct Attributes<'a> {
 
 impl<'a> Tag<'a> {
     pub fn new(element: &'a BytesStart<'a>, offset: u64) -> Self {
-        Self { element, offset }
+        Self { element, name: element.name().into_inner(), offset }
     }
 
     #[inline]
     pub fn name(&self) -> &'a str {
-        self.element.name().into_inner()
+        self.name
     }
 
     #[cold]
@@ -97,11 +99,16 @@ impl Attributes<'_> {
 
     /// The comma-separated parts; none if the attribute is absent or empty.
     pub fn parts(&self, key: &str) -> impl Iterator<Item = &str> {
-        self.get(key).unwrap_or_default().split_terminator(',')
+        // For parts this short, an array is a faster pattern than a character.
+        self.get(key).unwrap_or_default().split_terminator([','])
     }
 
     pub fn list<T: FromStr>(&self, key: &str) -> Result<Vec<T>, Violation> {
-        self.parts(key).map(|part| part.parse().map_err(|_| self.wrong(key, "numbers"))).collect()
+        let mut numbers = Vec::with_capacity(16);
+        for part in self.parts(key) {
+            numbers.push(part.parse().map_err(|_| self.wrong(key, "numbers"))?);
+        }
+        Ok(numbers)
     }
 
     /// The first `N` numbers.

@@ -170,11 +170,9 @@ fn two_digits(tens: u8, ones: u8) -> i64 {
 
 /// The meld's kind, how many tiles stand before its marker, and all its codes.
 fn split_meld(text: &str) -> Option<(MeldKind, usize, ArrayVec<i64, 4>)> {
-    const KINDS: [MeldKind; 5] =
-        [MeldKind::Chi, MeldKind::Pon, MeldKind::OpenKan, MeldKind::AddedKan, MeldKind::ClosedKan];
     let (before, after) = text.as_bytes().split_at(text.bytes().position(|byte| !byte.is_ascii_digit())?);
     let (&marker, after) = after.split_first()?;
-    let kind = KINDS.into_iter().find(|&kind| tenhou::marker(kind) == marker)?;
+    let kind = MeldKind::ALL.into_iter().find(|&kind| tenhou::marker(kind) == marker)?;
     let is_sound =
         before.len() % 2 == 0 && text.len() == 2 * kind.size() + 1 && after.iter().all(u8::is_ascii_digit);
     let codes =

@@ -1,11 +1,26 @@
 //! Decodes a step's actions, with the checks that need no replay.
 
+use std::fmt;
+
 use super::Root;
 use super::wire::Step;
 use crate::format::tziakcha::{Move, Undecodable};
 use crate::limits;
 use crate::model::Seat;
 use crate::violation::{Code, Violations};
+
+/// `step.a[37]`.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub root: Root,
+    pub index: usize,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}a[{}]", self.root, self.index)
+    }
+}
 
 #[derive(Default)]
 pub struct Moves {
@@ -24,28 +39,29 @@ pub fn decode(step: &Step, root: Root, out: &mut Violations) -> Moves {
     let mut moves = Moves { known: Vec::with_capacity(list.len), is_whole: true };
     let mut clock = i64::MIN;
     for (index, item) in list.items.iter().enumerate() {
-        let at = format_args!("{root}a[{index}]");
-        let decoded = item.required(at, out).and_then(|action| {
-            if action.time < clock {
-                out.add(
-                    Code::TimeBackwards,
-                    at,
-                    format_args!("found the time {} ms after {clock} ms", action.time),
-                );
+        let at = Place { root, index };
+        let Some(action) = item.required(at, out) else {
+            moves.is_whole = false;
+            continue;
+        };
+        if action.time < clock {
+            out.add(Code::TimeBackwards, at, format!("found the time {} ms after {clock} ms", action.time));
+        }
+        clock = action.time;
+        match Move::decode(action.head, action.data) {
+            Ok(decoded) if moves.is_whole => moves.known.push(decoded),
+            Ok(_) => {}
+            Err(error) => {
+                refuse(error, action.data, at, out);
+                moves.is_whole = false;
             }
-            clock = action.time;
-            Move::decode(action.head, action.data).map_err(|error| refuse(error, action.data, at, out)).ok()
-        });
-        match decoded {
-            Some(decoded) if moves.is_whole => moves.known.push(decoded),
-            _ => moves.is_whole = false,
         }
     }
     moves
 }
 
 #[cold]
-fn refuse(error: Undecodable, data: u32, at: std::fmt::Arguments, out: &mut Violations) {
+fn refuse(error: Undecodable, data: u32, at: Place, out: &mut Violations) {
     match error {
         Undecodable::Type(found) => {
             out.add(

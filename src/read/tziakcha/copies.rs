@@ -9,7 +9,8 @@ pub struct Copies {
     holders: [Option<Seat>; TileId::COUNT],
     /// A flower leads to the tile that in the end replaced it, any other tile to itself.
     successors: [TileId; TileId::COUNT],
-    faces: [Tile; TileId::COUNT],
+    /// For the flowers among `unreplaced`, in that order.
+    stand_ins: Vec<Tile>,
     /// Flowers that came and were never replaced, each with the action that brought it.
     pub unreplaced: Vec<(TileId, Seat, Option<usize>)>,
 }
@@ -19,14 +20,11 @@ impl Copies {
     pub fn new(deal: &BySeat<[TileId; 13]>, fourteenth: TileId, moves: &[(Seat, Move)]) -> Self {
         let mut copies = Self {
             holders: [None; TileId::COUNT],
-            successors: [TileId::default(); TileId::COUNT],
-            faces: [Tile::plain(Kind::EAST); TileId::COUNT],
+            successors: TileId::ALL,
+            stand_ins: Vec::new(),
             unreplaced: Vec::new(),
         };
-        for tile in TileId::all() {
-            copies.successors[tile.index()] = tile;
-            copies.faces[tile.index()] = Tile::plain(tile.kind().unwrap_or(Kind::EAST));
-        }
+
         // Backwards, so that a replacement that is a flower again is resolved already.
         for (_, action) in moves.iter().rev() {
             if let Move::Flower { flower, replacement } = *action {
@@ -43,13 +41,14 @@ impl Copies {
             _ => None,
         });
         let came = dealt.chain(drawn);
-        copies.unreplaced =
-            came.clone().filter(|&(tile, ..)| tile.is_flower() && copies.successor(tile) == tile).collect();
+        let mut unreplaced = Vec::new();
+        came.clone()
+            .filter(|&(tile, ..)| tile.is_flower() && copies.successor(tile) == tile)
+            .for_each(|flower| unreplaced.push(flower));
+        copies.unreplaced = unreplaced;
         if !copies.unreplaced.is_empty() {
             let in_play: Vec<_> = came.filter_map(|(tile, ..)| tile.kind()).collect();
-            for (&(flower, ..), face) in copies.unreplaced.iter().zip(stand_in::for_flowers(&in_play)) {
-                copies.faces[flower.index()] = face;
-            }
+            copies.stand_ins = stand_in::for_flowers(&in_play).take(copies.unreplaced.len()).collect();
         }
         copies
     }
@@ -59,8 +58,17 @@ impl Copies {
     }
 
     /// How the tile is written.
+    #[inline]
     pub fn face(&self, tile: TileId) -> Tile {
-        self.faces[self.successor(tile).index()]
+        let tile = self.successor(tile);
+        tile.kind().map_or_else(|| self.stand_in(tile), Tile::plain)
+    }
+
+    /// A flower that never came has none; the replay stops at it as a tile that is not held.
+    #[cold]
+    fn stand_in(&self, flower: TileId) -> Tile {
+        let mut pairs = self.unreplaced.iter().zip(&self.stand_ins);
+        pairs.find(|((other, ..), _)| *other == flower).map_or(Tile::plain(Kind::EAST), |(_, &tile)| tile)
     }
 
     pub fn give(&mut self, tile: TileId, seat: Seat) {
@@ -73,7 +81,7 @@ impl Copies {
     }
 
     pub fn held_by(&self, seat: Seat) -> impl Iterator<Item = TileId> {
-        TileId::all().filter(move |tile| self.holders[tile.index()] == Some(seat))
+        TileId::ALL.into_iter().filter(move |tile| self.holders[tile.index()] == Some(seat))
     }
 }
 

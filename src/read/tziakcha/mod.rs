@@ -170,7 +170,11 @@ impl Reader {
             rules::call_order::check(&mut faults);
             for fault in faults.found {
                 let Spot::Event(event) = fault.spot else { continue };
-                out.add(fault.code, format_args!("{root}a[{}]", play.actions[event]), fault.message);
+                out.add(
+                    fault.code,
+                    actions::Place { root, index: play.actions[event].into() },
+                    fault.message,
+                );
             }
             self.record.hands.push(Played { place: 0, hand, needs_no_cut: false });
         }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::Root;
-use super::actions::Moves;
+use super::actions::{Moves, Place};
 use super::copies::{Copies, Draws};
 use super::setup::Setup;
 use crate::format::tziakcha::{Claim, Flags, KongKind, Move, TileId, Wall};
@@ -63,9 +63,8 @@ pub fn replay(
     let (mut wall, dealt) = Wall::deal(tiles, dice);
     let fourteenth = wall.draw()?;
     let copies = Copies::new(&dealt, fourteenth, &moves.known);
-    let mut deal =
-        BySeat::from_fn(|seat| dealt[seat].map(|tile| copies.face(tile))).rotated(setup.rotation());
-    deal.0.iter_mut().for_each(|tiles| tiles.sort_unstable());
+    let deal = BySeat::from_fn(|seat| Tile::sorted(dealt[seat].map(|tile| copies.face(tile))))
+        .rotated(setup.rotation());
     let (events, actions) =
         (Vec::with_capacity(moves.known.len() + 1), Vec::with_capacity(moves.known.len() + 1));
     let mut replay = Replay {
@@ -112,7 +111,7 @@ impl Replay<'_> {
 
     #[cold]
     fn report(&mut self, code: Code, message: impl Display) -> Stopped {
-        self.out.add(code, format_args!("{}a[{}]", self.root, self.index), message);
+        self.out.add(code, Place { root: self.root, index: self.index }, message);
         Stopped
     }
 
@@ -186,7 +185,7 @@ impl Replay<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, seat: Seat, action: Action) -> Result<(), Stopped> {
         let event = Event { seat: self.index_of(seat), action };
         self.table.apply(event).map_err(|illegal| {
@@ -355,8 +354,10 @@ impl Replay<'_> {
             }
         }
         for &(flower, seat, action) in &self.copies.unreplaced {
-            let at =
-                action.map_or_else(|| format!("{}w", self.root), |index| format!("{}a[{index}]", self.root));
+            let at = action.map_or_else(
+                || format!("{}w", self.root),
+                |index| Place { root: self.root, index }.to_string(),
+            );
             let message = format!(
                 "{} never replaces {flower}; it is written as {}",
                 self.name(seat),

@@ -1,6 +1,7 @@
 //! A step's result: `b`, `y` and `s`, held against each other and against the play.
 
 use std::cmp::Reverse;
+use std::fmt;
 
 use super::Root;
 use super::play::{Play, WonHand};
@@ -65,7 +66,7 @@ impl<'a> Claims<'a> {
             check_flags(flags, play, setup, root, out);
         }
         let score = self.winner.and_then(|seat| {
-            Score::read(self.claimed, won, setup, format!("{root}y[{}]", seat.index()), out)
+            Score::read(self.claimed, won, setup, format_args!("{root}y[{}]", seat.index()), out)
         });
         let flagged_giver = flagged(flags.discarders).next().or(self.winner).map(|seat| seat.plus(rotation));
         let by_formula = match (self.winner, won.map(|won| won.from).or(flagged_giver), &score) {
@@ -146,7 +147,7 @@ impl Score {
         claimed: Option<&Claimed>,
         won: Option<&WonHand>,
         setup: &Setup,
-        at: String,
+        at: fmt::Arguments,
         out: &mut Violations,
     ) -> Option<Self> {
         let absent = Claimed::default();
@@ -156,7 +157,7 @@ impl Score {
         let mut list: Vec<_> = listed.iter().map(|&(id, packed)| Fan::decode(id, packed)).collect();
         list.sort_unstable_by_key(|fan| (fan.id == FLOWER_FAN, Reverse(fan.points), fan.id));
         if let Some((tiles, won)) = tiles.optional(format_args!("{at}.h"), out).zip(won) {
-            check_tiles(tiles, won, &at, out);
+            check_tiles(tiles, won, at, out);
         }
 
         let sum = (!list.is_empty()).then(|| list.iter().map(|fan| fan.total()).sum::<i32>());
@@ -165,7 +166,7 @@ impl Score {
         if !claimed.is_some_and(|claimed| claimed.fan.is_present() || claimed.list.is_present()) {
             out.add(
                 Code::FieldDefaulted,
-                &at,
+                at,
                 format_args!("found no fan for the winner; the win action's {fan} are written"),
             );
         } else if let Some(sum) = sum.filter(|&sum| sum != fan) {
@@ -213,7 +214,7 @@ impl Score {
     }
 }
 
-fn check_tiles(tiles: &Tiles, won: &WonHand, at: &str, out: &mut Violations) {
+fn check_tiles(tiles: &Tiles, won: &WonHand, at: fmt::Arguments, out: &mut Violations) {
     fn numbers<const MOST: usize>(list: &List<i64, MOST>) -> impl Iterator<Item = i64> {
         list.items.iter().filter_map(Field::get).copied()
     }
