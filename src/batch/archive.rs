@@ -12,10 +12,13 @@ use super::walk::{Listing, Source};
 use super::{Observer, Stage, keep_going};
 use crate::group::{Card, Catalog, RecordNo};
 use crate::model::Record;
+use crate::read::Block;
 
 /// Files are read in waves of at most this much, each stored before the next begins.
 const WAVE_FILES: usize = 2048;
 const WAVE_BYTES: u64 = 32 << 20;
+/// A thread reads so many files before it checks them, as system calls in between would evict its code.
+const FILES_AT_ONCE: usize = 16;
 /// A file with more blocks than this is shared among the threads, so many blocks at a time.
 const BLOCKS_FOR_ONE_THREAD: usize = 16;
 const BYTES_FOR_ONE_THREAD: u64 = 4 << 20;
@@ -52,15 +55,16 @@ impl Archive {
         let mut next = 0;
         while next < count {
             let wave = next..next + wave_length(&listing.sources[next..]);
-            let read =
-                |source| keep_going(observer).map(|()| read_alone(&listing, source, &shelf.store, observer));
+            let read = |sources| {
+                keep_going(observer).map(|()| read_alone(&listing, sources, &shelf.store, observer))
+            };
             let results = listing.sources[wave.clone()]
-                .par_iter()
-                .with_max_len(16)
+                .par_chunks(FILES_AT_ONCE)
+                .with_max_len(1)
                 .map(read)
                 .collect::<Result<Vec<_>>>()?;
-            let mut ready = Vec::with_capacity(results.len());
-            for (number, blocks) in wave.clone().zip(results) {
+            let mut ready = Vec::with_capacity(wave.len());
+            for (number, blocks) in wave.clone().zip(results.into_iter().flatten()) {
                 match blocks {
                     Some(blocks) => ready.extend(blocks.into_iter().map(|block| (number, block))),
                     None => {
@@ -102,26 +106,52 @@ fn wave_length(sources: &[Source]) -> usize {
     totals.take_while(|&total| total <= WAVE_BYTES).count().max(1)
 }
 
-/// `None` if it turns out too large for one thread.
+enum Fetched {
+    Blocks(Vec<Block>),
+    Scanned(Vec<Scanned>),
+    TooLarge,
+}
+
+fn fetch(listing: &Listing, source: &Source, store: &Store) -> Fetched {
+    if source.size > BYTES_FOR_ONE_THREAD {
+        return Fetched::TooLarge;
+    }
+    store.recall_all(source).map_or_else(
+        || match scan::open(source, &listing.path(source)) {
+            Err(problem) => Fetched::Scanned(vec![store.unreadable(problem)]),
+            Ok(blocks) => {
+                let blocks: Vec<_> = blocks.take(BLOCKS_FOR_ONE_THREAD).collect();
+                if blocks.last().is_some_and(|block| block.is_last) {
+                    Fetched::Blocks(blocks)
+                } else {
+                    Fetched::TooLarge
+                }
+            }
+        },
+        Fetched::Scanned,
+    )
+}
+
+/// `None` for a source that turns out too large for one thread.
 fn read_alone(
     listing: &Listing,
-    source: &Source,
+    sources: &[Source],
     store: &Store,
     observer: &dyn Observer,
-) -> Option<Vec<Scanned>> {
-    if source.size > BYTES_FOR_ONE_THREAD {
-        return None;
-    }
-    let scanned = store.recall_all(source).or_else(|| match scan::open(source, &listing.path(source)) {
-        Err(problem) => Some(vec![store.unreadable(problem)]),
-        Ok(blocks) => {
-            let blocks: Vec<_> = blocks.take(BLOCKS_FOR_ONE_THREAD).collect();
-            blocks.last().filter(|block| block.is_last)?;
-            Some(blocks.iter().enumerate().map(|(number, block)| store.scan(source, number, block)).collect())
-        }
-    })?;
-    observer.advance(source.size);
-    Some(scanned)
+) -> Vec<Option<Vec<Scanned>>> {
+    let fetched: Vec<_> = sources.iter().map(|source| fetch(listing, source, store)).collect();
+    let scan = |(source, fetched): (&Source, _)| {
+        let scanned = match fetched {
+            Fetched::TooLarge => return None,
+            Fetched::Scanned(scanned) => scanned,
+            Fetched::Blocks(blocks) => {
+                blocks.iter().enumerate().map(|(number, block)| store.scan(source, number, block)).collect()
+            }
+        };
+        observer.advance(source.size);
+        Some(scanned)
+    };
+    sources.iter().zip(fetched).map(scan).collect()
 }
 
 impl Shelf {

@@ -14,6 +14,10 @@ pub fn digest(value: &impl Serialize) -> u64 {
     }
 }
 
+fn digest_of_words(words: [u32; 4]) -> u32 {
+    xxh3_64(words.map(u32::to_le_bytes).as_flattened()) as u32
+}
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Card {
     /// Which file it is from.
@@ -79,9 +83,8 @@ impl Card {
 impl Place {
     fn of(record: &Record, sitting: &Sitting) -> Self {
         let in_no_order = |scores: Scores| {
-            let mut pairs = Seat::ALL.map(|seat| (sitting.players[seat], scores[seat]));
-            pairs.sort_unstable();
-            digest(&pairs) as u32 | 1
+            let pair = |seat| digest_of_words([sitting.players[seat], scores[seat].cast_unsigned(), 0, 0]);
+            Seat::ALL.into_iter().map(pair).fold(0, u32::wrapping_add) | 1
         };
         let scores = record
             .hands
@@ -94,8 +97,8 @@ impl Place {
             started: sitting.started,
             round: sitting.round,
             has_next: sitting.has_next,
-            players: digest(&sitting.players) as u32,
-            founders: digest(&sitting.founders) as u32,
+            players: digest_of_words(sitting.players.0),
+            founders: digest_of_words(sitting.founders.0),
             company: in_no_order(BySeat::default()),
             scores: scores.unwrap_or_default(),
         }

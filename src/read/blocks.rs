@@ -53,6 +53,8 @@ impl<'a> Blocks<'a> {
         let bytes = input.fill_buf()?;
         let (bytes, is_end) = (&bytes[..bytes.len().min(BLOCK_BYTES)], bytes.is_empty());
         let start = self.pending.len();
+        // Room for the end of the input too, so that a small file takes one allocation.
+        self.pending.reserve(bytes.len() + if is_end { 16 } else { 32 });
         self.pending.resize(start + bytes.len() + 16, 0);
         let (result, read, written) =
             self.decoder.decode_to_utf8_without_replacement(bytes, &mut self.pending[start..], is_end);

@@ -282,7 +282,7 @@ impl<'de, T: Shape<'de>, const MOST: usize> Shape<'de> for List<T, MOST> {
             let Some(item) = seq.next_element()? else { return Ok(Some(Self { len: items.len(), items })) };
             if items.is_empty() {
                 // Room for an ordinary list at once.
-                items.reserve_exact((MOST / 8).max(4).min(4096 / size_of::<Field<T>>() + 1));
+                items.reserve_exact((MOST / 8).max(MOST.min(16)).min(6144 / size_of::<Field<T>>() + 1));
             }
             items.push(item);
         }

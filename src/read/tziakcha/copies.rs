@@ -31,23 +31,26 @@ impl Copies {
                 copies.successors[flower.index()] = copies.successor(replacement);
             }
         }
-        let dealt = Seat::ALL.into_iter().flat_map(|seat| deal[seat].map(|tile| (tile, seat, None)));
-        let dealt = dealt.chain([(fourteenth, Seat::default(), None)]);
-        dealt.clone().for_each(|(tile, seat, _)| copies.give(tile, seat));
-        let drawn = moves.iter().enumerate().filter_map(|(index, &(seat, action))| match action {
-            Move::Draw { tile, .. } | Move::Flower { replacement: tile, .. } => {
-                Some((tile, seat, Some(index)))
+        let mut in_play = Vec::with_capacity(TileId::COUNT);
+        let mut note = |copies: &mut Self, tile: TileId, seat: Seat, action: Option<usize>| match tile.kind()
+        {
+            Some(kind) => in_play.push(kind),
+            None if copies.successor(tile) == tile => copies.unreplaced.push((tile, seat, action)),
+            None => {}
+        };
+        for seat in Seat::ALL {
+            for &tile in &deal[seat] {
+                copies.give(tile, seat);
+                note(&mut copies, tile, seat, None);
             }
-            _ => None,
-        });
-        let came = dealt.chain(drawn);
-        let mut unreplaced = Vec::new();
-        came.clone()
-            .filter(|&(tile, ..)| tile.is_flower() && copies.successor(tile) == tile)
-            .for_each(|flower| unreplaced.push(flower));
-        copies.unreplaced = unreplaced;
+        }
+        note(&mut copies, fourteenth, Seat::default(), None);
+        for (index, &(seat, action)) in moves.iter().enumerate() {
+            if let Move::Draw { tile, .. } | Move::Flower { replacement: tile, .. } = action {
+                note(&mut copies, tile, seat, Some(index));
+            }
+        }
         if !copies.unreplaced.is_empty() {
-            let in_play: Vec<_> = came.filter_map(|(tile, ..)| tile.kind()).collect();
             copies.stand_ins = stand_in::for_flowers(&in_play).take(copies.unreplaced.len()).collect();
         }
         copies
