@@ -27,3 +27,7 @@ pub use violation::{Code, Severity, Violation};
 pub use write::csv::{IndexRow, ReportRow};
 pub use write::game::{Emit, Output, OutputFile};
 pub use write::url::{Page, url};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

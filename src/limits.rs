@@ -12,5 +12,3 @@ pub const MOVES_PER_PLAYER: usize = 200;
 pub const HANDS: usize = 1000;
 /// Records of one bundle or JSON array.
 pub const RECORDS: usize = 10_000;
-/// Wrong guesses in the search for the order of one hand's calls.
-pub const ORDER_TRIES: usize = 1000;

@@ -47,7 +47,7 @@ pub fn check(faults: &mut Faults) {
     let needs_one = || [0].into_iter().chain(turning_kans(events));
     if let Some(first_without) = needs_one().nth(given) {
         let message =
-            format!("found {given} dora indicators, but mjai-reviewer needs {}", needs_one().count());
+            format!("mjai-reviewer needs {} dora indicators, but found {given}", needs_one().count());
         faults.stop(Code::TooFewIndicators, Spot::Indicators, first_without, message);
     }
 }

@@ -103,10 +103,12 @@ pub fn describe(earlier: &[Event], event: Event, header: &Header) -> String {
     format!("turn {}: {} {}", turn.max(1), header.player(event.seat), event.action)
 }
 
-/// Everything that is wrong with a hand of a Tenhou log, under the rules that its header names.
+/// Everything that is wrong with a hand of a Tenhou log, under the rules that its header names. A hand without
+/// events gets only the checks that need no replay.
 pub fn check(hand: &Hand, header: &Header) -> Vec<Fault> {
     let mut faults = Faults::new(hand, header);
     let replayed = match header.rule.set() {
+        _ if hand.events.is_empty() => false,
         RuleSet::Riichi => riichi::check(&mut faults),
         RuleSet::Mcr => {
             faults.replay(|_, _, _, _| {}).map(|table| claims::check_mcr(&mut faults, &table)).is_some()

@@ -210,8 +210,6 @@ codes! {
         "The hand is not written." "Write the tile's own code.";
     MovesLeftOver "moves-left-over" Error "No order of turns uses up all takes and discards."
         "The hand is not written; mjai-reviewer may drop its end without a word." "A move is missing or one too many; fix the tool that wrote it.";
-    OrderSearchLimit "order-search-limit" Error "The search for the order of the calls ran out of tries."
-        "The hand is not written." "No real hand needs so many; check the tool that wrote it.";
     ResultShape "result-shape" Error "The result is not a name followed by deltas and, for each winner, details."
         "The hand is not written." "Fix the tool that wrote it.";
     SparseDeltas "sparse-deltas" Error "A result's deltas are not four numbers."

@@ -190,20 +190,20 @@ impl Game {
         self.record.violations.push(Violation { code: Code::FieldDefaulted, message, ..violation });
     }
 
-    /// Each seat's score and result; chips may follow, which Tenhou's JSON does not have.
+    /// Each seat's score and result; in a game for chips, each seat's chips follow in the same way.
     fn read_standings(&mut self, result: &Attributes) {
         let value = |(index, part): (usize, &str)| {
-            if index % 2 == 0 {
+            if index % 2 == 0 && index < 8 {
                 Some(json!(UNIT * i32::from(part.parse::<i16>().ok()?)))
             } else {
                 number(part)
             }
         };
-        let values = result.parts("owari").take(8).enumerate().map(value).collect::<Option<Vec<_>>>();
+        let values = result.parts("owari").take(16).enumerate().map(value).collect::<Option<Vec<_>>>();
         if values.as_ref().is_none_or(|values| values.len() < 8) {
             self.leave_out(result.wrong("owari", "eight numbers"));
         }
-        self.standings = Some(values.filter(|values| values.len() == 8).into());
+        self.standings = Some(values.filter(|values| values.len() >= 8).into());
     }
 
     fn connect(&mut self, seat: Seat, is_back: bool) {

@@ -3,12 +3,12 @@
 use std::fmt::{self, Display};
 
 use super::moves::{self, Moves};
-use super::order::{self, Source};
+use super::order::{Arrays, Order, Source};
 use super::result;
 use super::wire::{Row, WireHand};
 use crate::format::tenhou;
 use crate::limits;
-use crate::model::{BySeat, Hand, HandId, Header, Outcome, Played, Seat, Tile};
+use crate::model::{BySeat, Hand, HandId, Header, Kind, Outcome, Played, Seat, Tile};
 use crate::read::field::{Field, Scalar};
 use crate::rules::{self, Spot};
 use crate::violation::{Code, Violations, excerpt};
@@ -65,26 +65,39 @@ impl Reader<'_> {
         let moves = BySeat::from_fn(|seat| self.moves(seat, out)).complete();
         let outcome = result::read(&self.wire.result, self.at(WireHand::RESULT), self.header.rule.set(), out);
 
+        let id = id?;
+        let last_mover = outcome.as_ref().and_then(|outcome| Some(outcome.wins().first()?.from));
         // Starting tiles that are one too many have most likely left the takes one short.
-        let (id, deal, moves) = (id?, deal?, moves?);
-        let (events, sources) = order::find(&moves, id, self.place, self.header, out)?;
-        let is_whole = scores.is_some() && indicators.is_some() && ura.is_some() && outcome.is_some();
+        let moves = moves.filter(|_| deal.is_some());
+        let arrays = moves.as_ref().map(|moves| Arrays { moves, header: self.header, place: self.place });
+        let Order { events, sources } =
+            arrays.and_then(|arrays| arrays.order(id, last_mover, out)).unwrap_or_default();
+
+        // A broken part is filled in, so that the other parts can still be checked.
+        let (has_indicators, has_outcome) = (indicators.is_some(), outcome.is_some());
         let hand = Hand {
             id,
             deposits: deposits?,
             scores: BySeat(scores.unwrap_or([25000; 4])),
             indicators: indicators.unwrap_or_default(),
             ura: ura.unwrap_or_default(),
-            deal,
+            deal: deal.unwrap_or(BySeat([[Tile::plain(Kind::EAST); 13]; 4])),
             events,
             outcome: outcome.unwrap_or(Outcome::Wins(Vec::new())),
-            keeps_last_kan_gap: moves.0.iter().any(|moves| moves.ends_with_kan_gap),
+            keeps_last_kan_gap: moves
+                .is_some_and(|moves| moves.0.iter().any(|moves| moves.ends_with_kan_gap)),
         };
         let faults = rules::check(&hand, self.header);
         let needs_no_cut = faults.iter().all(|fault| fault.keeps.is_none());
-        // With a part made up, only what the moves themselves show is worth a row.
-        for fault in faults.into_iter().filter(|fault| is_whole || matches!(fault.spot, Spot::Event(_))) {
-            out.add(fault.code, self.locate(fault.spot, &sources), fault.message);
+        for fault in faults {
+            let is_about_filling = match fault.spot {
+                Spot::Indicators => !has_indicators,
+                Spot::Ura | Spot::Result => !has_outcome,
+                _ => false,
+            };
+            if !is_about_filling {
+                out.add(fault.code, self.locate(fault.spot, &sources), fault.message);
+            }
         }
         Some(Played { place: self.place as u16, hand, needs_no_cut })
     }

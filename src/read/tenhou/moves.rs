@@ -18,6 +18,17 @@ pub struct Turn {
     pub release: Option<Action>,
 }
 
+impl Turn {
+    /// Whether a replacement follows it.
+    pub fn is_kan(&self) -> bool {
+        self.release.unwrap_or(self.take).kan().is_some()
+    }
+
+    pub const fn discard(&self) -> Option<Tile> {
+        if let Some(Action::Discard { tile, .. }) = self.release { Some(tile) } else { None }
+    }
+}
+
 pub struct Moves {
     pub turns: Vec<Turn>,
     /// Discards for which there is no take.
@@ -194,7 +205,7 @@ fn read_meld(seat: Seat, text: &str, at: impl Display, out: &mut Violations) -> 
         return out.refuse(
             Code::MarkerPlace,
             at,
-            format_args!("found {text}, but that letter never stands after {place} tiles"),
+            format_args!("found {text}, but its letter cannot stand there"),
         );
     };
     let marked = rest.remove(place);

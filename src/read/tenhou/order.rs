@@ -1,9 +1,11 @@
-//! Merges the four seats' turns into one order. The arrays do not say which discard a call took,
-//! so this searches for an order that uses them all up.
+//! Merges the four seats' turns into one order.
+//!
+//! The arrays do not say which discard a call took, so a reader that goes forward has to guess. But each
+//! take says who moved before it: the giver for a call, the player on the left for a draw, the same player
+//! after a kan. Going backward from the last move there is thus one order at most, found in linear time.
 
-use super::moves::Moves;
+use super::moves::{Moves, Turn};
 use super::wire::WireHand;
-use crate::limits;
 use crate::model::{Action, BySeat, Event, HandId, Header, Meld, MeldKind, Seat, Tile};
 use crate::violation::{Code, Violations};
 
@@ -17,199 +19,169 @@ pub struct Source {
 
 impl Source {
     pub fn location(self, hand: usize) -> String {
-        format!(
-            "log[{hand}][{}][{}]",
-            WireHand::deal(self.seat) + if self.is_take { 1 } else { 2 },
-            self.turn
-        )
+        let row = WireHand::deal(self.seat) + if self.is_take { 1 } else { 2 };
+        format!("log[{hand}][{row}][{}]", self.turn)
     }
 }
 
-/// A point in the search: `seat` is about to take.
-#[derive(Clone, Copy)]
-struct Position {
-    seat: Seat,
-    used: BySeat<u8>,
-    events: usize,
-    /// The discard before, if that is what led here.
-    discard: Option<(Seat, Tile)>,
+#[derive(Default)]
+pub struct Order {
+    pub events: Vec<Event>,
+    pub sources: Vec<Source>,
 }
 
-struct Search<'a> {
-    moves: &'a BySeat<Moves>,
-    events: Vec<Event>,
-    sources: Vec<Source>,
-    /// The choices not taken yet, the latest last.
-    alternatives: Vec<Position>,
+pub struct Arrays<'a> {
+    pub moves: &'a BySeat<Moves>,
+    pub header: &'a Header,
+    /// The hand's place in the log.
+    pub place: usize,
 }
 
-enum Failure {
-    /// The attempt that got furthest stopped here.
-    Stuck(Position),
-    OutOfTries,
-}
-
-pub fn find(
-    moves: &BySeat<Moves>,
-    id: HandId,
-    hand: usize,
-    header: &Header,
-    out: &mut Violations,
-) -> Option<(Vec<Event>, Vec<Source>)> {
-    if let Some(seat) = Seat::ALL.into_iter().find(|&seat| moves[seat].unpaired > 0) {
-        let turn = moves[seat].turns.len();
-        let message = format_args!(
-            "{} has {} discards, but only {turn} takes",
-            header.player(seat),
-            turn + moves[seat].unpaired
-        );
-        return out.refuse(
-            Code::MovesLeftOver,
-            Source { seat, turn: turn as u8, is_take: false }.location(hand),
-            message,
-        );
-    }
-    let whole = format_args!("log[{hand}]");
-    if moves.0.iter().all(|moves| moves.turns.is_empty()) {
-        return out.refuse(
-            Code::StopsEarly,
-            whole,
-            "found no moves, but expected at least the dealer's 14th tile",
-        );
-    }
-    let stuck = match Search::run(moves, id.dealer()) {
-        Ok(search) => return Some((search.events, search.sources)),
-        Err(Failure::OutOfTries) => {
-            let message = format_args!(
-                "found no order for the calls within the limit of {} tries",
-                limits::ORDER_TRIES
+impl Arrays<'_> {
+    /// `last_mover` is who the result says gave or drew the last tile.
+    pub fn order(&self, id: HandId, last_mover: Option<Seat>, out: &mut Violations) -> Option<Order> {
+        let name = |seat| self.header.player(seat);
+        if let Some(seat) = Seat::ALL.into_iter().find(|&seat| self.moves[seat].unpaired > 0) {
+            let (takes, unpaired) = (self.turns(seat).len(), self.moves[seat].unpaired);
+            let message =
+                format_args!("{} has {} discards, but only {takes} takes", name(seat), takes + unpaired);
+            return out.refuse(
+                Code::MovesLeftOver,
+                Source { seat, turn: takes as u8, is_take: false }.location(self.place),
+                message,
             );
-            return out.refuse(Code::OrderSearchLimit, whole, message);
         }
-        Err(Failure::Stuck(position)) => position,
-    };
-    if let Some(first) =
-        Seat::ALL.into_iter().find(|&seat| seat != id.dealer() && Search::run(moves, seat).is_ok())
-    {
-        let (first, dealer) = (header.player(first), header.player(id.dealer()));
-        let message = format_args!(
-            "the moves fit only if {first} starts, but the dealer of round {} is {dealer}",
-            id.round
-        );
-        return out.refuse(Code::WrongDealer, format_args!("log[{hand}][{}]", WireHand::ROUND), message);
-    }
-    let (code, seat, message) = explain(moves, stuck, header);
-    out.refuse(code, Source { seat, turn: stuck.used[seat], is_take: true }.location(hand), message)
-}
-
-impl<'a> Search<'a> {
-    fn run(moves: &'a BySeat<Moves>, dealer: Seat) -> Result<Self, Failure> {
-        let room = 2 * moves.0.iter().map(|moves| moves.turns.len()).sum::<usize>();
-        let mut search = Self {
-            moves,
-            events: Vec::with_capacity(room),
-            sources: Vec::with_capacity(room),
-            alternatives: Vec::new(),
+        if Seat::ALL.into_iter().all(|seat| self.turns(seat).is_empty()) {
+            let message = "found no moves, but expected at least the dealer's 14th tile";
+            return out.refuse(Code::StopsEarly, format_args!("log[{}]", self.place), message);
+        }
+        if let Some(order) = self.walk_back(id.dealer()) {
+            return Some(order);
+        }
+        let fits_result = |order: Order| {
+            last_mover.is_none_or(|seat| order.events.last().is_some_and(|last| last.seat == seat))
         };
-        let mut position = Position { seat: dealer, used: BySeat::default(), events: 0, discard: None };
-        let mut furthest = position;
-        for _ in 0..=limits::ORDER_TRIES {
-            let end = search.play_on(position);
-            if Seat::ALL.into_iter().all(|seat| usize::from(end.used[seat]) == moves[seat].turns.len()) {
-                return Ok(search);
-            }
-            if end.events > furthest.events {
-                furthest = end;
-            }
-            position = search.alternatives.pop().ok_or(Failure::Stuck(furthest))?;
-            search.events.truncate(position.events);
-            search.sources.truncate(position.events);
+        if let Some(first) = Seat::ALL.into_iter().find(|&seat| self.walk_back(seat).is_some_and(fits_result))
+        {
+            let (first, dealer) = (name(first), name(id.dealer()));
+            let message = format_args!(
+                "the moves fit only if {first} starts, but the dealer of round {} is {dealer}",
+                id.round
+            );
+            return out.refuse(
+                Code::WrongDealer,
+                format_args!("log[{}][{}]", self.place, WireHand::ROUND),
+                message,
+            );
         }
-        Err(Failure::OutOfTries)
+        let (code, source, message) = self.explain(id.dealer());
+        out.refuse(code, source.location(self.place), message)
     }
 
-    /// Plays turns, taking each call as soon as it fits, until none can follow.
-    fn play_on(&mut self, mut at: Position) -> Position {
-        while let Some(turn) = self.moves[at.seat].turns.get(usize::from(at.used[at.seat])) {
-            let (seat, index) = (at.seat, at.used[at.seat]);
-            if turn.take.call().is_some_and(|call| at.discard != Some((call.from(), call.tile()))) {
-                break;
-            }
-            self.push(seat, index, turn.take, true);
-            turn.release.into_iter().for_each(|release| self.push(seat, index, release, false));
-            at.used[seat] += 1;
-            (at.events, at.discard) = (self.events.len(), None);
-            match turn.release {
-                Some(Action::Discard { tile, .. }) => at = self.after_discard(at, tile),
-                None if turn.take.kan().is_none() => break,
-                _ => {}
-            }
-        }
-        at
+    fn turns(&self, seat: Seat) -> &[Turn] {
+        &self.moves[seat].turns
     }
 
+    /// Who moved just before that turn.
     #[inline]
-    fn push(&mut self, seat: Seat, turn: u8, action: Action, is_take: bool) {
-        self.events.push(Event { seat, action });
-        self.sources.push(Source { seat, turn, is_take });
-    }
-
-    /// Chooses who takes next, and keeps the other choices for later.
-    #[inline]
-    fn after_discard(&mut self, at: Position, tile: Tile) -> Position {
-        let giver = at.seat;
-        let mut best = Position { seat: giver.plus(1), discard: Some((giver, tile)), ..at };
-        // From the lowest claim up: the next seat's draw or chi, then a pon or kan.
-        for seat in [giver.plus(2), giver.plus(3)] {
-            if next_call(self.moves, at, seat).is_some_and(|call| (call.from(), call.tile()) == (giver, tile))
-            {
-                self.alternatives.push(best);
-                best.seat = seat;
-            }
+    fn predecessor(&self, seat: Seat, turn: usize) -> Seat {
+        let turns = self.turns(seat);
+        match turns[turn].take.call() {
+            Some(call) => call.from(),
+            None if turn > 0 && turns[turn - 1].is_kan() => seat,
+            None => seat.plus(3),
         }
-        best
     }
-}
 
-#[inline]
-fn next_call(moves: &BySeat<Moves>, at: Position, seat: Seat) -> Option<&Meld> {
-    moves[seat].turns.get(usize::from(at.used[seat]))?.take.call()
-}
+    fn walk_back(&self, dealer: Seat) -> Option<Order> {
+        let mut left = BySeat::from_fn(|seat| self.turns(seat).len());
+        // Every turn but the last is followed by one, so the last mover is the one with a turn to spare.
+        let mut followers = BySeat([0; 4]);
+        for seat in Seat::ALL {
+            (usize::from(seat == dealer)..left[seat])
+                .for_each(|turn| followers[self.predecessor(seat, turn)] += 1);
+        }
+        let mut seat = Seat::ALL.into_iter().find(|&seat| left[seat] == followers[seat] + 1)?;
 
-/// Why no order goes past `stuck`, and whose take is at fault.
-fn explain(moves: &BySeat<Moves>, stuck: Position, header: &Header) -> (Code, Seat, String) {
-    let turn_of = |seat: Seat| format!("turn {}: {}", stuck.used[seat] + 1, header.player(seat));
-    let Some(call) = next_call(moves, stuck, stuck.seat) else {
-        let left = |seat: Seat| moves[seat].turns.len() - usize::from(stuck.used[seat]);
-        let seat = Seat::ALL.into_iter().max_by_key(|&seat| left(seat)).unwrap_or(stuck.seat);
-        let message = format!(
-            "{} has {} more takes, but play ends as {} runs out of moves",
-            turn_of(seat),
-            left(seat),
-            header.player(stuck.seat)
-        );
-        return (Code::MovesLeftOver, seat, message);
-    };
-    let what = format!("{} {} from {}", turn_of(stuck.seat), Action::Meld(*call), header.player(call.from()));
-    // Whoever has just discarded that tile may be the one that the marker should name.
-    let just_discarded = |seat: Seat| {
-        let last =
-            usize::from(stuck.used[seat]).checked_sub(1).and_then(|turn| moves[seat].turns[turn].release);
-        seat != stuck.seat && matches!(last, Some(Action::Discard { tile, .. }) if tile == call.tile())
-    };
-    match Seat::ALL.into_iter().find(|&seat| just_discarded(seat) && seat != call.from()) {
-        Some(giver) => {
-            let needs = if call.kind() == MeldKind::Chi {
-                "a chi is from the left"
-            } else {
-                "the marker's place names the giver"
+        let room = 2 * left.0.iter().sum::<usize>();
+        let mut order = Order { events: Vec::with_capacity(room), sources: Vec::with_capacity(room) };
+        loop {
+            left[seat] -= 1;
+            let (index, turn) = (left[seat], &self.turns(seat)[left[seat]]);
+            let mut push = |action, is_take| {
+                order.events.push(Event { seat, action });
+                order.sources.push(Source { seat, turn: index as u8, is_take });
             };
-            (
-                Code::WrongGiver,
-                stuck.seat,
-                format!("{what}, but {} discarded it, and {needs}", header.player(giver)),
-            )
+            turn.release.into_iter().for_each(|release| push(release, false));
+            push(turn.take, true);
+            if seat == dealer && index == 0 {
+                order.events.reverse();
+                order.sources.reverse();
+                return (left.0 == [0; 4] && turn.take.call().is_none()).then_some(order);
+            }
+            let before = self.predecessor(seat, index);
+            let earlier = &self.turns(before)[left[before].checked_sub(1)?];
+            let fits = |tile| turn.take.call().is_none_or(|call| call.tile() == tile);
+            if before != seat && !earlier.discard().is_some_and(fits) {
+                return None;
+            }
+            seat = before;
         }
-        None => (Code::BadCall, stuck.seat, format!("{what}, but that player has not just discarded it")),
+    }
+
+    /// Plays forward, taking each call as soon as it fits, and says where that cannot go on.
+    fn explain(&self, dealer: Seat) -> (Code, Source, String) {
+        let (mut seat, mut used) = (dealer, BySeat([0; 4]));
+        let mut discard: Option<(Seat, Tile)> = None;
+        let next_call = |seat: Seat, used: BySeat<usize>| self.turns(seat).get(used[seat])?.take.call();
+        let fits = |call: &Meld, discard| discard == Some((call.from(), call.tile()));
+        while let Some(turn) = self
+            .turns(seat)
+            .get(used[seat])
+            .filter(|turn| turn.take.call().is_none_or(|call| fits(call, discard)))
+        {
+            used[seat] += 1;
+            discard = turn.discard().map(|tile| (seat, tile));
+            if discard.is_some() {
+                let calls = |other: &Seat| next_call(*other, used).is_some_and(|call| fits(call, discard));
+                seat = [seat.plus(3), seat.plus(2)].into_iter().find(calls).unwrap_or(seat.plus(1));
+            }
+        }
+
+        let name = |seat| self.header.player(seat);
+        let at = |seat: Seat| {
+            (
+                Source { seat, turn: used[seat] as u8, is_take: true },
+                format!("turn {}: {}", used[seat] + 1, name(seat)),
+            )
+        };
+        let Some(call) = next_call(seat, used) else {
+            let left = |seat: Seat| self.turns(seat).len() - used[seat];
+            let fullest = Seat::ALL.into_iter().max_by_key(|&seat| left(seat)).unwrap_or(seat);
+            let (source, who) = at(fullest);
+            let message = format!(
+                "{who} has takes left ({}), but play ends as {} runs out of moves",
+                left(fullest),
+                name(seat)
+            );
+            return (Code::MovesLeftOver, source, message);
+        };
+        let (source, who) = at(seat);
+        let what = format!("{who} {} from {}", Action::Meld(*call), name(call.from()));
+        // Whoever has just discarded that tile may be the one that the marker should name.
+        let last_discard = |other: Seat| self.turns(other)[used[other].checked_sub(1)?].discard();
+        let is_giver =
+            |&other: &Seat| other != seat && other != call.from() && last_discard(other) == Some(call.tile());
+        match Seat::ALL.into_iter().find(is_giver) {
+            Some(giver) => {
+                let rule = if call.kind() == MeldKind::Chi {
+                    "a chi is from the left"
+                } else {
+                    "the marker's place names the giver"
+                };
+                (Code::WrongGiver, source, format!("{what}, but {} discarded it, and {rule}", name(giver)))
+            }
+            None => (Code::BadCall, source, format!("{what}, but that player has not just discarded it")),
+        }
     }
 }

@@ -26,8 +26,8 @@ pub fn read(
     if name == tenhou::WIN {
         if parts.is_empty() || parts.len() % 2 == 1 {
             let message = format_args!(
-                "found {} elements after 和了, but expected deltas and details for each winner",
-                parts.len()
+                "expected deltas and details for each winner after 和了, but the array has {} elements",
+                parts.len() + 1
             );
             return out.refuse(Code::ResultShape, at, message);
         }
@@ -164,6 +164,10 @@ fn yaku_fault(note: &Note, rules: RuleSet) -> Option<(Code, &'static str)> {
     let name = || {
         let Note::Text(text) = note else { return None };
         let (name, worth) = text.strip_suffix(')')?.split_once('(')?;
+        // A game for chips has them here too: (1飜1枚).
+        let worth = worth
+            .strip_suffix('枚')
+            .map_or(worth, |rest| rest.trim_end_matches(|c: char| c.is_ascii_digit()));
         let is_han = worth
             .strip_suffix('飜')
             .is_some_and(|han| !han.is_empty() && han.bytes().all(|byte| byte.is_ascii_digit()));

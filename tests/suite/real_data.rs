@@ -1,0 +1,141 @@
+//! Games that people played, in the folder that `PAIPU_REAL_DATA` names. `docs/development.md` has its layout.
+
+use std::io::Read;
+use std::path::PathBuf;
+
+use paipu::{Code, Conversion, Output, Severity, convert_bytes};
+use serde_json::Value;
+
+use crate::mjlog_builder::oracle;
+use crate::support::{Tree, codes, everything, output, tree};
+
+pub fn folder(below: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("PAIPU_REAL_DATA").expect("PAIPU_REAL_DATA is not set")).join(below)
+}
+
+fn files(below: &str, endings: &[&str]) -> Tree {
+    let mut files = tree(&folder(below));
+    files.retain(|path, _| endings.iter().any(|ending| path.ends_with(ending)));
+    assert!(!files.is_empty());
+    files
+}
+
+fn hands(bytes: &[u8]) -> Vec<Value> {
+    let documents = serde_json::Deserializer::from_slice(bytes).into_iter::<Value>();
+    documents.flat_map(|document| document.unwrap()["log"].as_array().unwrap().clone()).collect()
+}
+
+fn container_hands(conversion: &Conversion) -> Vec<Value> {
+    conversion
+        .files
+        .iter()
+        .filter(|file| file.kind == Output::Games)
+        .flat_map(|file| hands(&file.bytes))
+        .collect()
+}
+
+#[track_caller]
+fn assert_no_errors(conversion: &Conversion) {
+    let is_warning = |row: &paipu::ReportRow| row.violation.code.severity() == Severity::Warning;
+    assert!(
+        !conversion.index.is_empty() && conversion.report.iter().all(is_warning),
+        "{:#?}",
+        conversion.report
+    );
+}
+
+#[test]
+#[ignore = "needs PAIPU_REAL_DATA"]
+fn every_tziakcha_hand_converts_and_its_outputs_pass_the_check() {
+    for (path, bytes) in files("tziakcha", &[".json"]) {
+        let conversion = convert_bytes(&path, &bytes, everything());
+        assert_no_errors(&conversion);
+        assert!(
+            codes(&conversion)
+                .iter()
+                .all(|code| ["hands-missing", "false-win", "flower-stand-in"].contains(code)),
+            "{path}"
+        );
+        for file in conversion.files.iter().filter(|file| file.kind != Output::Mjai) {
+            assert_eq!(
+                codes(&convert_bytes(&file.path, &file.bytes, everything())),
+                [""; 0],
+                "{}",
+                file.path
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PAIPU_REAL_DATA"]
+fn tenhou_json_passes_and_comes_out_as_it_went_in() {
+    for (path, bytes) in files("tenhou", &[".json", ".jsonl", ".txt"]) {
+        let conversion = convert_bytes(&path, &bytes, everything());
+        assert_no_errors(&conversion);
+        if !path.ends_with(".txt") {
+            assert_eq!(container_hands(&conversion), hands(&bytes), "{path}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PAIPU_REAL_DATA"]
+fn mjlog_gives_tenhous_own_json() {
+    for (path, official) in files("tenhou/pairs", &[".json", ".jsonl"]) {
+        let xml = folder("tenhou/pairs").join(&path).with_extension("xml");
+        let conversion =
+            convert_bytes(&path.replace(".jsonl", ".json"), &std::fs::read(xml).unwrap(), everything());
+        assert_eq!(container_hands(&conversion), hands(&official), "{path}");
+        if path.ends_with(".json") {
+            assert_eq!(
+                output(&conversion, Output::Games),
+                serde_json::from_slice::<Value>(&official).unwrap()
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PAIPU_REAL_DATA"]
+fn mjlog_raises_no_false_alarm_and_agrees_with_mjlog2json() {
+    let (mut compared, mut converted) = (0, 0);
+    for (path, bytes) in files("tenhou", &[".xml", ".mjlog"]) {
+        let mut xml = String::new();
+        if flate2::read::GzDecoder::new(&bytes[..]).read_to_string(&mut xml).is_err() {
+            xml = String::from_utf8(bytes.clone()).unwrap();
+        }
+        let conversion = convert_bytes(&path, &bytes, everything());
+        if codes(&conversion) == [Code::ThreePlayers.name()] {
+            continue;
+        }
+        assert_eq!(
+            codes(&conversion),
+            Vec::from_iter((!xml.contains("owari")).then_some("game-cut-off")),
+            "{path}"
+        );
+        let finished =
+            xml.split("<INIT").filter(|hand| hand.contains("<AGARI") || hand.contains("<RYUUKYOKU")).count();
+        assert_eq!(conversion.index.len(), finished, "{path}");
+        converted += finished;
+        if let Some(mut expected) = oracle(&xml) {
+            let mut found = output(&conversion, Output::Games);
+            found.as_object_mut().unwrap().remove("ref");
+            // The oracle takes chips for the points of four more players, which mjai-reviewer cannot read.
+            if xml.contains(" chip=") {
+                let results = expected["log"]
+                    .as_array_mut()
+                    .unwrap()
+                    .iter_mut()
+                    .flat_map(|hand| hand[16].as_array_mut().unwrap().iter_mut().skip(1).step_by(2));
+                results.for_each(|deltas| deltas.as_array_mut().unwrap().truncate(4));
+                let chips = expected["sc"].as_array_mut().unwrap().iter_mut().skip(8).step_by(2);
+                chips.for_each(|count| *count = (count.as_i64().unwrap() / 100).into());
+            }
+            assert_eq!(found, expected, "{path}");
+            compared += 1;
+        }
+    }
+    println!("{converted} hands converted, {compared} games compared");
+    assert!(compared > 0);
+}

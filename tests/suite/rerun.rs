@@ -1,0 +1,261 @@
+//! A rerun does only what changed, and never destroys.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+
+use serde_json::Value;
+
+use crate::support::{Sandbox, Tree, assert_same, fixture, fixture_json, game, lines, text, tree};
+
+fn converted_files(tree: Tree) -> Tree {
+    tree.into_iter().filter(|(path, _)| path.contains('/')).collect()
+}
+
+/// Runs the conversion, and lists the converted files that it wrote.
+fn rewritten(sandbox: &Sandbox, flags: &str, status: i32) -> Vec<String> {
+    let stamps = || -> BTreeMap<_, _> {
+        let stamp = |path: &str| {
+            fs::metadata(sandbox.path("out").join(path))
+                .map(|file| (file.ino(), file.ctime(), file.ctime_nsec()))
+                .unwrap()
+        };
+        converted_files(sandbox.out()).into_keys().map(|path| (path.clone(), stamp(&path))).collect()
+    };
+    let before = stamps();
+    sandbox.convert(flags).exits(status);
+    stamps()
+        .into_iter()
+        .filter(|(path, stamp)| before.get(path) != Some(stamp))
+        .map(|(path, _)| path)
+        .collect()
+}
+
+fn converted(records: &[Value]) -> (Sandbox, String) {
+    let sandbox = Sandbox::with(records);
+    sandbox.convert("").exits(0);
+    (sandbox, text(&records[0]["belongs"]).to_owned())
+}
+
+fn lose_state(sandbox: &Sandbox) {
+    fs::remove_dir_all(sandbox.path("out/.paipu")).unwrap();
+    fs::create_dir(sandbox.path("out/.paipu")).unwrap();
+}
+
+#[test]
+fn with_nothing_changed_nothing_is_rewritten_and_all_is_reported() {
+    let sandbox = Sandbox::with(&game(0));
+    sandbox.write("in/cut.json", "{");
+    sandbox.convert("").exits(1);
+    let first = sandbox.out();
+    assert_eq!(rewritten(&sandbox, "", 1), [""; 0]);
+    assert_same(&sandbox.out(), &first);
+    assert_eq!(rewritten(&sandbox, "--force", 1).len(), 24);
+    assert_same(&sandbox.out(), &first);
+}
+
+#[test]
+fn a_late_hand_rewrites_only_its_containers() {
+    let mut records = [game(0), game(1)].concat();
+    let late = records.remove(5);
+    let (sandbox, id) = converted(&records);
+    sandbox.add(&late);
+    assert_eq!(
+        rewritten(&sandbox, "", 0),
+        [format!("games/{id}-S.json"), format!("hands/{id}/06-S2.json"), format!("review/{id}-S.json")]
+    );
+    assert_same(&sandbox.out(), &sandbox.fresh(""));
+}
+
+#[test]
+fn an_input_changed_behind_its_old_size_and_time_is_noticed() {
+    let records = game(0);
+    let (sandbox, _) = converted(&records);
+    let path = sandbox.path(format!("in/{}.json", text(&records[0]["id"])));
+    let modified = fs::metadata(&path).unwrap().modified().unwrap();
+    fs::write(&path, records[0].to_string().replace("Synthetic", "Invented!")).unwrap();
+    fs::File::options().write(true).open(&path).unwrap().set_modified(modified).unwrap();
+    assert_eq!(rewritten(&sandbox, "", 0).len(), 3);
+    assert_same(&sandbox.out(), &sandbox.fresh(""));
+}
+
+#[test]
+fn other_options_add_their_files_and_remove_none() {
+    let (sandbox, _) = converted(&game(0));
+    assert_eq!(rewritten(&sandbox, "--emit mjai --prune", 0).len(), 4);
+    assert_eq!(rewritten(&sandbox, "--emit games,hands,review,mjai", 0), [""; 0]);
+    assert_same(&sandbox.out(), &sandbox.fresh("--emit games,hands,review,mjai"));
+}
+
+#[test]
+fn missing_truncated_and_altered_outputs_are_made_again() {
+    let (sandbox, id) = converted(&game(0));
+    let whole = sandbox.out();
+    let damaged =
+        [format!("games/{id}-E.json"), format!("hands/{id}/01-E1.json"), format!("review/{id}-N.json")];
+    fs::remove_file(sandbox.path("out").join(&damaged[0])).unwrap();
+    sandbox.write(format!("out/{}", damaged[1]), &whole[&damaged[1]][..100]);
+    sandbox.write(format!("out/{}", damaged[2]), vec![0; whole[&damaged[2]].len()]);
+    fs::remove_file(sandbox.path("out/index.csv")).unwrap();
+    assert_eq!(rewritten(&sandbox, "", 0), damaged);
+    assert_same(&sandbox.out(), &whole);
+}
+
+#[test]
+fn damaged_or_foreign_state_is_rebuilt() {
+    let damages: [fn(Vec<u8>) -> Vec<u8>; 4] = [
+        |_| Vec::new(),
+        |bytes| bytes[..bytes.len() / 2].into(),
+        |bytes| {
+            bytes
+                .iter()
+                .enumerate()
+                .map(|(place, byte)| if place % 997 == 500 { !byte } else { *byte })
+                .collect()
+        },
+        |bytes| [b"paipu 99", &bytes[..]].concat(),
+    ];
+    for damage in damages {
+        let records = [game(0), game(1)].concat();
+        let (sandbox, _) = converted(&records[..31]);
+        for (name, bytes) in tree(&sandbox.path("out/.paipu")) {
+            sandbox.write(format!("out/.paipu/{name}"), damage(bytes));
+        }
+        sandbox.add(&records[31]);
+        assert_eq!(rewritten(&sandbox, "", 0).len(), 3);
+        assert_same(&sandbox.out(), &sandbox.fresh(""));
+    }
+}
+
+#[test]
+fn outputs_outlive_their_inputs_until_pruned_and_nothing_else_goes() {
+    for is_state_lost in [false, true] {
+        let (gone, staying) = (game(0), game(1));
+        let (sandbox, id) = converted(&[&gone[..], &staying].concat());
+        let mine = ["out/games/mine.json".to_owned(), format!("out/hands/{id}/notes.txt")];
+        mine.iter().for_each(|path| sandbox.write(path, "mine"));
+        let before = converted_files(sandbox.out());
+        gone.iter().for_each(|record| sandbox.remove(record));
+        if is_state_lost {
+            lose_state(&sandbox);
+        }
+        sandbox.convert("").exits(0).says("Kept 24 outputs");
+        assert_same(&converted_files(sandbox.out()), &before);
+        assert_eq!(sandbox.csv("index").len(), 16);
+
+        sandbox.convert("--prune").exits(0).says("Removed 24 outputs");
+        mine.iter().for_each(|path| fs::remove_file(sandbox.path(path)).unwrap());
+        assert_same(&sandbox.out(), &sandbox.fresh(""));
+    }
+}
+
+#[test]
+fn a_container_that_would_lose_hands_stays_until_pruned() {
+    let records = game(0);
+    let (sandbox, id) = converted(&records[..3]);
+    let container = sandbox.read(&format!("out/games/{id}-E.json"));
+    sandbox.remove(&records[0]);
+    records[3..5].iter().for_each(|record| sandbox.add(record));
+    for run in 0..3 {
+        if run == 2 {
+            lose_state(&sandbox);
+        }
+        sandbox.convert("").exits(0);
+        assert_eq!(
+            (sandbox.read(&format!("out/games/{id}-E.json")), sandbox.rows("inputs-gone").len()),
+            (container.clone(), 2)
+        );
+        let index = sandbox.csv("index");
+        assert_eq!(
+            index.iter().map(|row| (&row["hand"][..], row["game_file"].is_empty())).collect::<Vec<_>>(),
+            [("E2", false), ("E3", false), ("E4", true), ("S1", false)]
+        );
+        assert!(index.iter().all(|row| sandbox.path("out").join(&row["hand_file"]).is_file()));
+    }
+    sandbox.add(&records[0]);
+    sandbox.convert("").exits(0);
+    assert_same(&sandbox.out(), &sandbox.fresh(""));
+    sandbox.remove(&records[0]);
+    sandbox.convert("--prune").exits(0);
+    assert_same(&sandbox.out(), &sandbox.fresh(""));
+}
+
+#[test]
+fn hands_dropped_from_a_json_lines_file_stay_in_their_container() {
+    let (sandbox, records) = (Sandbox::new(), game(0));
+    for tonight in [&records[..2], &records[2..4]] {
+        sandbox.write("in/today.jsonl", lines(tonight));
+        sandbox.convert("--emit games").exits(0);
+    }
+    assert_eq!(sandbox.rows("inputs-gone").len(), 1);
+}
+
+#[test]
+fn a_moved_archive_keeps_its_outputs() {
+    let sandbox = Sandbox::with(&game(0));
+    sandbox.write("in/x.xml", fs::read(fixture("tenhou/game.xml")).unwrap());
+    sandbox.convert("").exits(0);
+    let before = converted_files(sandbox.out());
+    fs::rename(sandbox.path("in"), sandbox.path("moved")).unwrap();
+    assert!(!sandbox.run("convert moved -o out").exits(0).stderr.contains("Kept"));
+    assert_same(&converted_files(sandbox.out()), &before);
+}
+
+#[test]
+fn another_game_does_not_take_the_name_of_one_whose_input_is_gone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("first/x.xml", fs::read(fixture("tenhou/game.xml")).unwrap());
+    sandbox.write("in/x.json", fixture_json("tenhou/ron.json").to_string());
+    sandbox.run("convert first -o out").exits(0);
+    let before = converted_files(sandbox.out());
+    sandbox.convert("").exits(0);
+    let after = sandbox.out();
+    assert!(
+        before.iter().all(|(path, bytes)| &after[path] == bytes)
+            && sandbox.csv("index")[0]["game"].starts_with("x-")
+    );
+    sandbox.convert("--prune").exits(0);
+    assert_same(&sandbox.out(), &sandbox.fresh(""));
+}
+
+#[test]
+fn a_game_renamed_by_a_late_first_hand_is_not_there_twice() {
+    let (sandbox, records) = (Sandbox::new(), game(0));
+    for night in [&records[1..], &records[..1]] {
+        night.iter().for_each(|record| {
+            sandbox.write(format!("in/{}.json", text(&record["id"])), record["step"].to_string())
+        });
+        sandbox.convert("").exits(0);
+    }
+    assert_same(&sandbox.out(), &sandbox.fresh(""));
+    assert_eq!(fs::read_dir(sandbox.path("out/hands")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_file_that_is_not_ours_is_never_replaced_or_removed() {
+    let records = game(0);
+    let (sandbox, id) = converted(&records[..4]);
+    let path = format!("out/games/{id}-S.json");
+    sandbox.write(&path, "mine");
+    sandbox.write("outside.json", "mine");
+    let index = String::from_utf8(sandbox.read("out/index.csv")).unwrap();
+    sandbox.write("out/index.csv", index + "x,x,x,E1,a,b,c,d,../outside.json,games/../../outside.json,,\n");
+    lose_state(&sandbox);
+    sandbox.add(&records[4]);
+    sandbox.convert("--force --prune").exits(1);
+    assert_eq!((sandbox.read(&path), sandbox.read("outside.json")), (b"mine".into(), b"mine".into()));
+    assert_eq!((sandbox.rows("output-blocked").len(), &sandbox.csv("index")[4]["game_file"][..]), (1, ""));
+}
+
+/// `state-1` is an output folder as ledger format 1 left it, without an index, for an input that is gone.
+#[test]
+fn a_folder_of_state_format_1_opens_whole() {
+    let sandbox = Sandbox::with(&game(0));
+    let stored = fixture("../tests/suite/state-1");
+    tree(&stored)
+        .iter()
+        .for_each(|(path, bytes)| sandbox.write(format!("out/{}", path.replace("state/", ".paipu/")), bytes));
+    sandbox.convert("").exits(0).says("Kept 3 outputs");
+    sandbox.convert("--prune").exits(0).says("Removed 3 outputs");
+    assert_same(&sandbox.out(), &sandbox.fresh(""));
+}

@@ -1,0 +1,97 @@
+//! Where a review copy ends.
+
+use paipu::{Code, Conversion, Output};
+use serde_json::{Value, json};
+
+use crate::support::{codes, convert, fixture_json, mjai_events, output, paths};
+
+fn last_moves(conversion: &Conversion) -> Vec<String> {
+    let events = mjai_events(conversion);
+    let moves = events.iter().filter(|event| event.get("actor").is_some());
+    moves.map(|event| format!("{} {}", event["type"].as_str().unwrap(), event["actor"])).collect()
+}
+
+#[test]
+fn a_copy_ends_just_before_what_mortal_refuses() {
+    for (code, moves, last) in [
+        (Code::NoYaku, 4, "dahai 1"),
+        (Code::Furiten, 4, "dahai 1"),
+        (Code::NoRiichiShape, 4, "dahai 1"),
+        (Code::ResultClaim, 4, "dahai 1"),
+        (Code::SwapCall, 2, "dahai 0"),
+        (Code::PastLastDraw, 140, "dahai 1"),
+        (Code::FifthKan, 10, "dahai 0"),
+        (Code::FifthCopy, 2, "dahai 0"),
+        (Code::AmbiguousCall, 6, "dahai 0"),
+        (Code::KanAfterCall, 2, "dahai 0"),
+        (Code::TooFewIndicators, 2, "dahai 0"),
+        (Code::BadRiichi, 3, "tsumo 1"),
+    ] {
+        let log = fixture_json(&format!("broken/{code}.json"));
+        let conversion = convert(&log);
+        let kept = last_moves(&conversion);
+        assert_eq!(
+            (conversion.index[0].review_cut, kept.len(), &kept[kept.len() - 1][..]),
+            (Some(code), moves, last)
+        );
+        let deltas = log["log"][0][16].get(1).cloned().unwrap_or(json!([0, 0, 0, 0]));
+        assert_eq!(output(&conversion, Output::Review)["log"][0][16], json!(["流局", deltas]));
+    }
+}
+
+#[test]
+fn a_hand_that_riichi_allows_is_its_own_copy() {
+    let log = fixture_json("tenhou/ron.json");
+    let conversion = convert(&log);
+    assert_eq!((output(&conversion, Output::Review), conversion.index[0].review_cut), (log, None));
+}
+
+#[test]
+fn a_copy_never_ends_between_a_kan_and_its_replacement() {
+    let mut log = fixture_json("broken/too-few-indicators.json");
+    // The replacement is a fifth 9p.
+    (log["log"][0][2], log["log"][0][8][1]) = (json!([19, 18]), 29.into());
+    let conversion = convert(&log);
+    assert_eq!(
+        (conversion.index[0].review_cut, last_moves(&conversion)),
+        (Some(Code::FifthCopy), vec!["tsumo 0".into(), "dahai 0".into()])
+    );
+}
+
+#[test]
+fn a_hand_with_nothing_left_and_an_east_only_game_have_no_copy() {
+    let mut without_indicator = fixture_json("tenhou/ron.json");
+    without_indicator["log"][0][2] = json!([]);
+    for (log, code) in
+        [(without_indicator, Code::TooFewIndicators), (fixture_json("broken/east-only.json"), Code::EastOnly)]
+    {
+        let conversion = convert(&log);
+        let row = &conversion.index[0];
+        assert_eq!(
+            (paths(&conversion, Output::Review).len(), &row.review_file, row.review_cut),
+            (0, &None, Some(code))
+        );
+        assert_eq!(last_moves(&conversion).last().unwrap(), "hora 0");
+    }
+}
+
+/// The dealer waits on 1p and 4p. Seat 1 discards a 4p, and the dealer wins on a later 1p of seat 2.
+fn after_passing(own_turn_between: Option<Value>) -> Vec<&'static str> {
+    let mut log = fixture_json("tenhou/ron.json");
+    let hand = &mut log["log"][0];
+    (hand[9], hand[11], hand[12], hand[16][2][1]) = (json!([24]), json!([21]), json!([60]), 2.into());
+    if let Some(first_discard) = own_turn_between {
+        (hand[5], hand[6], hand[8], hand[9]) =
+            (json!([29, 39]), json!([first_discard, 60]), json!([28, 38]), json!([24, 60]));
+        (hand[11], hand[12], hand[14], hand[15]) =
+            (json!([27, 21]), json!([60, 60]), json!([37]), json!([60]));
+    }
+    codes(&convert(&log))
+}
+
+#[test]
+fn a_passed_win_is_furiten_until_the_next_discard_or_in_riichi_for_good() {
+    assert_eq!(after_passing(None), ["furiten"]);
+    assert_eq!(after_passing(Some(json!(60))), [""; 0]);
+    assert_eq!(after_passing(Some(json!("r60"))), ["furiten"]);
+}
