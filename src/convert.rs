@@ -45,7 +45,8 @@ pub struct Conversion {
 pub fn convert_bytes(name: &str, bytes: &[u8], emit: Emit) -> Conversion {
     let records: Vec<_> = read_records(name, bytes).collect();
     let catalog = OneFile { name, cards: records.iter().map(Card::of).collect(), records };
-    let Ok(mut plan) = Plan::new(&catalog, |_, _, _| Ok(false));
+    let mut plan = Plan::new(&catalog.cards);
+    let Ok(()) = plan.name_games(&catalog, |_, _, _| Ok(false));
     plan.sort_findings();
     let mut conversion = Conversion::default();
     for game in &plan.games {

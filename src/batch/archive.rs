@@ -1,6 +1,7 @@
 //! Reads all sources in parallel. Their records go to the store; only a card of each stays in memory.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 
@@ -19,8 +20,7 @@ const WAVE_FILES: usize = 2048;
 const WAVE_BYTES: u64 = 32 << 20;
 /// A thread reads so many files before it checks them, as system calls in between would evict its code.
 const FILES_AT_ONCE: usize = 16;
-/// A file with more blocks than this is shared among the threads, so many blocks at a time.
-const BLOCKS_FOR_ONE_THREAD: usize = 16;
+/// A larger file, packed or unpacked, is shared among the threads, so many blocks at a time.
 const BYTES_FOR_ONE_THREAD: u64 = 4 << 20;
 pub const WAVE_BLOCKS: usize = 32;
 
@@ -86,6 +86,13 @@ impl Archive {
         &self.listing.sources[self.card(number).source as usize]
     }
 
+    /// The first file or folder that may hold records, but could not be read.
+    pub fn out_of_reach(&self) -> Option<PathBuf> {
+        let unreadable = self.cards().iter().filter(|card| card.is_unreadable);
+        let mut sources = unreadable.map(|card| &self.listing.sources[card.source as usize]);
+        sources.find(|source| !source.holds_nothing).map(|source| self.listing.path(source))
+    }
+
     /// Changes when anything in the record does.
     pub fn checksum(&self, number: RecordNo) -> u64 {
         self.shelf.stored[number as usize].checksum
@@ -120,7 +127,12 @@ fn fetch(listing: &Listing, source: &Source, store: &Store) -> Fetched {
         || match scan::open(source, &listing.path(source)) {
             Err(problem) => Fetched::Scanned(vec![store.unreadable(problem)]),
             Ok(blocks) => {
-                let blocks: Vec<_> = blocks.take(BLOCKS_FOR_ONE_THREAD).collect();
+                let mut bytes = 0;
+                let fits = |block: &Block| {
+                    bytes += block.text.len() as u64;
+                    bytes <= BYTES_FOR_ONE_THREAD
+                };
+                let blocks: Vec<_> = blocks.take_while(fits).collect();
                 if blocks.last().is_some_and(|block| block.is_last) {
                     Fetched::Blocks(blocks)
                 } else {

@@ -18,6 +18,10 @@ pub enum Error {
     ReportIsInput(PathBuf),
     #[error("{} is not empty and has no .paipu folder, so it is not paipu's; choose a new or empty folder", .0.display())]
     ForeignOutput(PathBuf),
+    #[error("cannot read {}, so --prune cannot tell which inputs are gone; mend or remove it first", .0.display())]
+    UnsafePrune(PathBuf),
+    #[error("{} is not a table that paipu wrote; move it away", .0.display())]
+    ForeignTable(PathBuf),
     #[error("another paipu is at work in {}; wait until it has finished", .0.display())]
     Locked(PathBuf),
     #[error("cannot read {}: {source}", path.display())]

@@ -30,6 +30,10 @@ pub struct Entry {
     /// Covers all that the current files were made from; 0 if they are to be made again in any case.
     pub fingerprint: u64,
     pub files: Vec<Written>,
+    /// See [`identity`](super::presence::identity); 0 if unknown.
+    pub identity: u64,
+    /// Whether it was the only game of a Tenhou log's file.
+    pub is_whole_file: bool,
     /// The game's rows of `index.csv`, and their `review_cut` codes.
     pub index: String,
     pub cuts: Vec<String>,

@@ -14,6 +14,7 @@ mod error;
 mod journal;
 mod ledger;
 mod out_dir;
+mod presence;
 mod publish;
 mod recover;
 pub mod review;
@@ -34,12 +35,13 @@ pub use error::Error;
 use error::{IoContext, Result};
 use ledger::Ledger;
 use out_dir::OutDir;
+use presence::Presence;
 use publish::Publisher;
 use rayon::prelude::*;
 use scan::Store;
 pub use summary::Summary;
 pub use synthetic::synthesize;
-use tidy::Presence;
+
 use walk::Listing;
 
 use crate::group::{Catalog, Plan, RecordNo};
@@ -115,17 +117,21 @@ pub fn convert(
         let listing = Listing::walk(&inputs, Some(out), observer)?;
         let out = OutDir::open(out)?;
         let archive = Archive::scan(listing, Store::on_disk(&out, options.force)?, observer)?;
+        if let Some(path) = archive.out_of_reach().filter(|_| options.prune) {
+            return Err(Error::UnsafePrune(path));
+        }
         let ledger = Ledger::open(&out)?;
         recover::adopt_indexed_files(&out, &ledger)?;
 
-        let mut presence = Presence::of(&archive);
-        let mut plan = Plan::new(&archive, |name, game, members| {
-            Ok(!options.prune
-                && ledger
-                    .get(name)?
-                    .is_some_and(|old| presence.reserves(&old, name, game, members, &archive)))
+        let mut plan = Plan::new(archive.cards());
+        let presence = Presence::of(&archive, &plan);
+        plan.name_games(&archive, |name, game, members| {
+            let Some(mut old) = ledger.get(name)?.filter(|_| !options.prune) else { return Ok(false) };
+            if old.identity == 0 {
+                old.identity = recover::identity_on_disk(&out, &old, game.is_tziakcha());
+            }
+            Ok(presence.reserves(&old, name, game, members, &archive))
         })?;
-        presence.note_written(&archive, &plan);
         let mut summary = Summary::of(&archive, &plan);
         let publisher = Publisher {
             out: &out,
@@ -177,7 +183,8 @@ pub fn check(
             _ => None,
         };
         let archive = Archive::scan(listing, Store::in_memory(), observer)?;
-        let mut plan = Plan::new(&archive, |_, _, _| Ok(false))?;
+        let mut plan = Plan::new(archive.cards());
+        plan.name_games(&archive, |_, _, _| Ok(false))?;
         let mut summary = Summary::of(&archive, &plan);
         let mut is_first = true;
         each_row(&archive, &mut plan, &mut summary, observer, |rows| {

@@ -10,9 +10,10 @@ use super::archive::Archive;
 use super::error::{IoContext, Result, unless_missing};
 use super::ledger::{Entry, Ledger, Provenance, Stamp, Written};
 use super::out_dir::{Draft, OutDir};
+use super::presence::{self, Presence};
 use super::scan::BUILD;
 use super::staging::Staging;
-use super::tidy::{self, Leftovers, Presence};
+use super::tidy::{self, Leftovers};
 use super::{ConvertOptions, Observer, Stage, Summary, keep_going, recover};
 use crate::convert::guard;
 use crate::group::{self, Catalog, Finding, Game, Plan, Problem, RecordNo, digest, name_key};
@@ -102,7 +103,14 @@ impl Publisher<'_> {
         let Some(old) = self.ledger.get_by_key(key)? else { return Ok(Published::default()) };
         let Leftovers { kept, removed } =
             Leftovers::clear(&old, |_| false, false, self.out, self.presence, self.options)?;
-        let entry = Entry { name: old.name.clone(), files: kept, ..Entry::default() };
+        let entry = Entry {
+            files: kept,
+            fingerprint: 0,
+            index: String::new(),
+            cuts: Vec::new(),
+            name: old.name.clone(),
+            ..old
+        };
         if entry != old {
             self.ledger.put(&entry)?;
         }
@@ -160,13 +168,20 @@ impl Publisher<'_> {
         let is_made = |path: &str| files.iter().any(|file| file.path == path);
         let Leftovers { kept, removed } =
             Leftovers::clear(old, is_made, true, self.out, self.presence, self.options)?;
-        let mut entry = Entry { name: game.name.to_string(), fingerprint, files: kept, ..Entry::default() };
+        // A game that is broken for now is still the one that its files came from.
+        let identity = if origins.is_empty() {
+            old.identity
+        } else {
+            presence::identity(self.archive, &game.name, &origins)
+        };
+        let (name, is_whole_file) = (game.name.to_string(), game.is_whole_file());
+        let mut entry = Entry { name, fingerprint, files: kept, identity, is_whole_file, ..Entry::default() };
         let left_over = self.count_left_over(&entry);
 
         let hands: Vec<_> = index
             .iter()
             .zip(&origins)
-            .map(|(row, &number)| tidy::provenance(self.archive, number, row.hand))
+            .map(|(row, &number)| presence::provenance(self.archive, number, row.hand))
             .collect();
         let folder = [Output::Hands.folder(), "/", &game.name].concat();
         let is_new_folder = self.metadata(&folder)?.is_none();
@@ -241,11 +256,11 @@ impl Publisher<'_> {
         if self.options.prune || file.kind == Output::Hands {
             return Ok(Step::Write);
         }
-        // A damaged container has nothing left to keep.
+        // The ledger is ahead of a file that a stopped run did not get to replace, so the file has the last word.
         let standing = match earlier.stamp {
-            Some(stamp) => stamp.matches(&path, &metadata).then(|| earlier.clone()),
-            None if game.is_tziakcha() => recover::with_unlisted_hands(self.out, earlier),
-            None => None,
+            Some(stamp) if stamp.matches(&path, &metadata) => Some(earlier.clone()),
+            _ if game.is_tziakcha() => recover::with_hands_on_disk(self.out, earlier),
+            _ => None,
         };
         Ok(standing
             .filter(|earlier| self.presence.would_lose_hands(earlier, hands, game))

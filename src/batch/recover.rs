@@ -1,6 +1,7 @@
 //! When the ledger may be lost or behind, `index.csv` says which files are ours.
 
 use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Component, Path};
 
 use super::error::{IoContext, Result, unless_missing};
@@ -8,6 +9,7 @@ use super::ledger::{Entry, Ledger, Provenance, Stamp, Written};
 use super::out_dir::{INDEX, OutDir};
 use super::walk::source_key;
 use crate::convert::read_records;
+use crate::group::digest;
 use crate::write::csv::IndexRow;
 use crate::write::game::Output;
 
@@ -30,13 +32,18 @@ pub fn adopt_indexed_files(out: &OutDir, ledger: &Ledger) -> Result<()> {
     if ledger.is_settled() {
         return Ok(());
     }
+    let has_mjai = out.path(Output::Mjai.folder()).is_dir();
     let mut rows = read_index(&out.path(INDEX))?.into_iter().flatten().peekable();
     while let Some(game) = rows.peek().map(|row| row.game.clone()) {
-        let mut entry =
-            ledger.get(&game)?.unwrap_or_else(|| Entry { name: game.clone(), ..Entry::default() });
+        let mut entry = ledger.get(&game)?.unwrap_or_else(|| Entry {
+            name: game.clone(),
+            is_whole_file: true,
+            ..Entry::default()
+        });
         let known = entry.files.len();
         while let Some(row) = rows.next_if(|row| row.game == game) {
-            adopt_row(&mut entry, known, &row);
+            let container = row.game_file.as_ref().or(row.review_file.as_ref()).filter(|_| has_mjai);
+            adopt_row(&mut entry, known, &row, &container.and_then(|container| mjai_file(out, container)));
         }
         if entry.files.len() > known {
             ledger.put(&Entry { fingerprint: 0, ..entry })?;
@@ -46,16 +53,19 @@ pub fn adopt_indexed_files(out: &OutDir, ledger: &Ledger) -> Result<()> {
 }
 
 /// The entry's first `known` files are the ledger's own.
-fn adopt_row(entry: &mut Entry, known: usize, row: &IndexRow) {
+fn adopt_row(entry: &mut Entry, known: usize, row: &IndexRow, mjai_file: &Option<String>) {
     let provenance = || {
         let file = Path::new(&row.file);
         let folder = file.parent().and_then(|folder| folder.join(".").canonicalize().ok());
         let source = folder.zip(file.file_name()).map_or(0, |(folder, name)| source_key(&folder.join(name)));
         Provenance { hand: row.hand, source, record: 0 }
     };
-    for (kind, path) in
-        [(Output::Hands, &row.hand_file), (Output::Games, &row.game_file), (Output::Review, &row.review_file)]
-    {
+    for (kind, path) in [
+        (Output::Hands, &row.hand_file),
+        (Output::Games, &row.game_file),
+        (Output::Review, &row.review_file),
+        (Output::Mjai, mjai_file),
+    ] {
         let Some(path) = path.as_ref().filter(|path| is_below(kind, path)) else { continue };
         match entry.files.iter().position(|file| &file.path == path) {
             Some(place) if place < known => {}
@@ -71,8 +81,27 @@ fn adopt_row(entry: &mut Entry, known: usize, row: &IndexRow) {
     }
 }
 
-/// The index leaves out the hands whose inputs were gone already, so they are read from the container itself.
-pub fn with_unlisted_hands(out: &OutDir, file: &Written) -> Option<Written> {
+/// The identity of the game whose files these are, for an entry that only the index vouches for.
+pub fn identity_on_disk(out: &OutDir, entry: &Entry, is_tziakcha: bool) -> u64 {
+    let first_deal = |file: &Written| {
+        let bytes = fs::read(out.path(&file.path)).ok()?;
+        let record = read_records(&file.path, &bytes[..]).next()?;
+        Some(digest(&record.hands.first()?.hand.deal))
+    };
+    if is_tziakcha { digest(&entry.name) } else { entry.files.iter().find_map(first_deal).unwrap_or(0) }
+}
+
+/// The index has no column for mjai files, but one stands under its container's name.
+fn mjai_file(out: &OutDir, container: &str) -> Option<String> {
+    let path = format!("{}/{}l", Output::Mjai.folder(), container.split_once('/')?.1);
+    let mut start = [0; 20];
+    File::open(out.path(&path)).and_then(|mut file| file.read_exact(&mut start)).ok()?;
+    (&start == br#"{"type":"start_game""#).then_some(path)
+}
+
+/// The container's entry with the hands that it really holds. The index, for one, leaves out those whose
+/// inputs were gone already. `None` if the file is damaged, and so has nothing left to keep.
+pub fn with_hands_on_disk(out: &OutDir, file: &Written) -> Option<Written> {
     let bytes = fs::read(out.path(&file.path)).ok()?;
     let found: Vec<_> = read_records(&file.path, &bytes[..])
         .flat_map(|record| record.hands)

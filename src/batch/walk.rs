@@ -33,6 +33,8 @@ pub struct Source {
     /// Why it cannot be read.
     #[expect(clippy::box_collection, reason = "one word, in each of a million sources")]
     pub problem: Option<Box<String>>,
+    /// A link loop or a pipe: no record is lost with it.
+    pub holds_nothing: bool,
 }
 
 #[derive(Default)]
@@ -68,9 +70,13 @@ impl Listing {
         inputs.sort_unstable();
         let mut listing = Self::default();
         for &input in &inputs {
-            let canonical = unless_missing(input.canonicalize())
-                .reading(input)?
-                .ok_or_else(|| Error::NoSuchInput(input.into()))?;
+            let canonical = unless_missing(input.canonicalize()).reading(input)?.ok_or_else(|| {
+                if input.exists() {
+                    Error::NothingToRead(input.into())
+                } else {
+                    Error::NoSuchInput(input.into())
+                }
+            })?;
             if out.as_ref().is_some_and(|out| canonical.starts_with(out)) {
                 return Err(Error::InputInOutput(input.into()));
             }
@@ -133,7 +139,7 @@ impl Listing {
                         Some(cause) => format!("cannot read the folder: {cause}"),
                     };
                     if !is_hidden(below) {
-                        self.add(below, Some(problem));
+                        self.add(below, Some(problem), error.loop_ancestor().is_some());
                     }
                 }
             }
@@ -143,13 +149,13 @@ impl Listing {
 
     fn add_file(&mut self, below: &Path) {
         if read::without_extension(&below.to_string_lossy()).is_some() {
-            self.add(below, None)
+            self.add(below, None, false)
         } else {
             self.ignored += 1
         }
     }
 
-    fn add(&mut self, below: &Path, problem: Option<String>) {
+    fn add(&mut self, below: &Path, problem: Option<String>, holds_nothing: bool) {
         let root = self.roots.len() as u32 - 1;
         self.sources.push(Source {
             root,
@@ -158,6 +164,7 @@ impl Listing {
             stamp: 0,
             size: 0,
             problem: problem.map(Box::new),
+            holds_nothing,
         });
     }
 
@@ -201,7 +208,10 @@ impl Source {
                     digest(&(self.size, times.map(|time| time?.duration_since(SystemTime::UNIX_EPOCH).ok())));
             }
             // Reading a pipe could block for ever.
-            Ok(_) => self.problem = Some(Box::new("it is a pipe, a socket or a device, not a file".into())),
+            Ok(_) => {
+                self.problem = Some(Box::new("it is a pipe, a socket or a device, not a file".into()));
+                self.holds_nothing = true;
+            }
             Err(error) => self.problem = Some(Box::new(format!("cannot read the file: {error}"))),
         }
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{BySeat, Extra, Origin, Record, Scores, Seat, Sitting, Span};
+use crate::violation::Code;
 
 /// A digest of any value. It is the same on every machine and in every run.
 pub fn digest(value: &impl Serialize) -> u64 {
@@ -28,7 +29,7 @@ pub struct Card {
     /// How many of them are sound.
     pub hands: u16,
     pub has_violations: bool,
-    pub has_errors: bool,
+    pub is_unreadable: bool,
     pub link: Link,
 }
 
@@ -36,7 +37,7 @@ pub struct Card {
 pub enum Link {
     None,
     Tziakcha(Place),
-    Tenhou { table: u64, span: Span, is_finished: bool },
+    Tenhou { table: u64, first_deal: u64, span: Span, is_finished: bool },
 }
 
 /// A [`Sitting`], with digests in place of its texts and lists.
@@ -62,17 +63,22 @@ impl Card {
         let (content, link) = match &record.origin {
             Origin::Unknown => (0, Link::None),
             Origin::Tziakcha(sitting) => {
-                (digest(&(&record.hands, &header.names)), Link::Tziakcha(Place::of(record, sitting)))
+                let content = digest(&(&record.hands, &header.names));
+                (content, Link::Tziakcha(Place::of(record, sitting, content)))
             }
             &Origin::Tenhou(span) => {
                 let deals: Vec<_> = record.hands.iter().map(|played| &played.hand.deal).collect();
                 let (table, is_finished) =
                     (digest(&(&header.names, &header.rule)), header.extra(Extra::STANDINGS).is_some());
-                (digest(&deals), Link::Tenhou { table, span, is_finished })
+                (
+                    digest(&deals),
+                    Link::Tenhou { table, first_deal: deals.first().map_or(0, digest), span, is_finished },
+                )
             }
         };
         let (hands, has_violations) = (record.hands.len() as u16, !record.violations.is_empty());
-        Self { source: 0, content, hands, has_violations, has_errors: record.has_errors(), link }
+        let is_unreadable = record.violations.iter().any(|violation| violation.code == Code::Unreadable);
+        Self { source: 0, content, hands, has_violations, is_unreadable, link }
     }
 
     pub const fn place(&self) -> Option<&Place> {
@@ -81,7 +87,7 @@ impl Card {
 }
 
 impl Place {
-    fn of(record: &Record, sitting: &Sitting) -> Self {
+    fn of(record: &Record, sitting: &Sitting, content: u64) -> Self {
         let in_no_order = |scores: Scores| {
             let pair = |seat| digest_of_words([sitting.players[seat], scores[seat].cast_unsigned(), 0, 0]);
             Seat::ALL.into_iter().map(pair).fold(0, u32::wrapping_add) | 1
@@ -92,7 +98,12 @@ impl Place {
             .filter(|_| sitting.has_scores)
             .map(|played| [in_no_order(played.hand.scores), in_no_order(played.hand.scores_after())]);
         Self {
-            id: xxh3_64(record.id.as_bytes()),
+            // An id made up of a file's name and a place in it is no claim: other folders have the same.
+            id: if sitting.has_id || record.location.is_empty() {
+                xxh3_64(record.id.as_bytes())
+            } else {
+                digest(&(content, &sitting.game))
+            },
             game: sitting.game.as_ref().map_or(0, |game| xxh3_64(game.as_bytes()) | 1),
             started: sitting.started,
             round: sitting.round,

@@ -50,10 +50,14 @@ enum NamedAfter {
     /// The game id that this record gives, or else its own id.
     Record(RecordNo),
     /// The file, and which of its games it is, from 1.
-    File(u32),
+    File { ordinal: u32, is_last: bool },
 }
 
 impl Game {
+    pub const fn is_whole_file(&self) -> bool {
+        matches!(self.named_after, NamedAfter::File { ordinal: 1, is_last: true })
+    }
+
     pub const fn is_tziakcha(&self) -> bool {
         matches!(self.named_after, NamedAfter::Record(_))
     }
@@ -70,18 +74,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// `is_reserved` says that a name is not free for the game with those records.
-    pub fn new<C: Catalog>(
-        catalog: &C,
-        is_reserved: impl Fn(&str, &Game, &[RecordNo]) -> Result<bool, C::Error>,
-    ) -> Result<Self, C::Error> {
-        let cards = catalog.cards();
+    /// Its games have no names yet.
+    pub fn new(cards: &[Card]) -> Self {
         let mut plan = Self { homes: vec![None; cards.len()], ..Self::default() };
         tenhou::group(cards, &mut plan);
         tziakcha::group(cards, &mut plan);
         plan.games.sort_unstable_by_key(|game| game.first);
-        names::assign(catalog, &mut plan, is_reserved)?;
-        Ok(plan)
+        plan
     }
 
     /// The records to write, in the order of play.

@@ -17,36 +17,39 @@ pub fn name_key(name: &str) -> u64 {
     xxh3_64(name.to_uppercase().to_lowercase().as_bytes())
 }
 
-pub fn assign<C: Catalog>(
-    catalog: &C,
-    plan: &mut Plan,
-    is_reserved: impl Fn(&str, &Game, &[RecordNo]) -> Result<bool, C::Error>,
-) -> Result<(), C::Error> {
-    let (mut names, mut stems) = (HashSet::new(), HashSet::new());
-    for place in 0..plan.games.len() {
-        let (game, members) = (&plan.games[place], plan.members(&plan.games[place]));
-        let (wanted, source) = wanted_name(catalog, game)?;
-        let parts = containers::parts(catalog.cards(), game, members);
-        let mut name = wanted.clone();
-        for attempt in 0_u32.. {
-            let keys: Vec<_> =
-                parts.iter().map(|(suffix, _)| name_key(&[&name, suffix.as_str()].concat())).collect();
-            let key = name_key(&name);
-            if !names.contains(&key)
-                && keys.iter().all(|key| !stems.contains(key))
-                && !is_reserved(&name, game, members)?
-            {
-                names.insert(key);
-                stems.extend(keys);
-                break;
+impl Plan {
+    /// `is_reserved` says that a name is not free for the game with those records.
+    pub fn name_games<C: Catalog>(
+        &mut self,
+        catalog: &C,
+        is_reserved: impl Fn(&str, &Game, &[RecordNo]) -> Result<bool, C::Error>,
+    ) -> Result<(), C::Error> {
+        let (mut names, mut stems) = (HashSet::new(), HashSet::new());
+        for place in 0..self.games.len() {
+            let (game, members) = (&self.games[place], self.members(&self.games[place]));
+            let (wanted, source) = wanted_name(catalog, game)?;
+            let parts = containers::parts(catalog.cards(), game, members);
+            let mut name = wanted.clone();
+            for attempt in 0_u32.. {
+                let keys: Vec<_> =
+                    parts.iter().map(|(suffix, _)| name_key(&[&name, suffix.as_str()].concat())).collect();
+                let key = name_key(&name);
+                if !names.contains(&key)
+                    && keys.iter().all(|key| !stems.contains(key))
+                    && !is_reserved(&name, game, members)?
+                {
+                    names.insert(key);
+                    stems.extend(keys);
+                    break;
+                }
+                // The attempt alone would do, but many games may want one name.
+                let salt = if attempt < 4 { 0 } else { game.first };
+                name = format!("{wanted}-{:08x}", digest(&(&source, attempt, salt)) as u32);
             }
-            // The attempt alone would do, but many games may want one name.
-            let salt = if attempt < 4 { 0 } else { game.first };
-            name = format!("{wanted}-{:08x}", digest(&(&source, attempt, salt)) as u32);
+            self.games[place].name = name.into();
         }
-        plan.games[place].name = name.into();
+        Ok(())
     }
-    Ok(())
 }
 
 /// The name, and the source that a hash is taken of if the name is not free.
@@ -59,7 +62,7 @@ fn wanted_name<C: Catalog>(catalog: &C, game: &Game) -> Result<(String, String),
             let id = game.unwrap_or(&record.id);
             (safe_part(id), id.clone())
         }
-        NamedAfter::File(ordinal) => {
+        NamedAfter::File { ordinal, .. } => {
             let path = catalog.path_below_input(game.first);
             let stem = read::stem(&path);
             let name = if stem.len() > NAME_BYTES {

@@ -13,11 +13,12 @@ struct OpenGame {
 }
 
 pub fn group(cards: &[Card], plan: &mut Plan) {
-    let mut close =
-        |game: OpenGame| plan.add_game(&game.members, &game.members, NamedAfter::File(game.ordinal));
+    let mut close = |game: OpenGame, is_last: bool| {
+        plan.add_game(&game.members, &game.members, NamedAfter::File { ordinal: game.ordinal, is_last });
+    };
     let mut open: Option<OpenGame> = None;
     for (number, card) in (0..).zip(cards) {
-        let Link::Tenhou { table, span, is_finished } = card.link else { continue };
+        let Link::Tenhou { table, span, is_finished, .. } = card.link else { continue };
         let in_this_file = open.as_mut().filter(|game| game.source == card.source);
         let ordinal = match in_this_file {
             Some(game)
@@ -40,7 +41,7 @@ pub fn group(cards: &[Card], plan: &mut Plan) {
             ordinal,
             members: vec![number],
         };
-        open.replace(next).into_iter().for_each(&mut close);
+        open.replace(next).into_iter().for_each(|game| close(game, ordinal == 1));
     }
-    open.into_iter().for_each(close);
+    open.into_iter().for_each(|game| close(game, true));
 }

@@ -74,6 +74,8 @@ pub struct Sitting {
     pub has_scores: bool,
     /// Whether the record points to a next one.
     pub has_next: bool,
+    /// Whether the record states its id, rather than taking it from its file.
+    pub has_id: bool,
 }
 
 /// The stretch of a game that a Tenhou log covers.

@@ -128,6 +128,7 @@ impl<'a> Blocks<'a> {
             }
             self.fill()?;
         }
+        self.pending.shrink_to_fit();
         Ok(self.emit(0, Some(Violation::new(Code::TooLarge, location, message))))
     }
 
@@ -141,7 +142,7 @@ impl<'a> Blocks<'a> {
         };
         // What came before a cut is sound. What came before a wrong checksum may not be.
         if is_gzip && error.kind() != io::ErrorKind::UnexpectedEof {
-            self.pending.clear();
+            self.pending = Vec::new();
         }
         self.emit(self.pending.len(), Some(Violation::new(code, "", message)))
     }
@@ -171,16 +172,14 @@ pub fn count_lines(text: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', text).count()
 }
 
-/// The starts of the lines after `from` that begin like a document.
-pub fn document_lines(text: &[u8], from: usize) -> impl DoubleEndedIterator<Item = usize> {
-    let lines = memchr::memchr_iter(b'\n', &text[from..]).map(move |newline| from + newline + 1);
-    lines.filter(|&line| text[line..].starts_with(b"{") || text[line..].starts_with(b"http"))
-}
-
-/// Places that no valid JSON document spans: within one, `{` follows only `,`, `[` or `:`.
+/// Starts of lines that no valid JSON document spans: within one, `{` follows only `,`, `[` or `:`.
 fn boundaries(text: &[u8], from: usize) -> impl DoubleEndedIterator<Item = usize> {
-    document_lines(text, from)
-        .filter(|&line| !matches!(text[..line].trim_ascii_end().last(), Some(b',' | b'[' | b':')))
+    let lines = memchr::memchr_iter(b'\n', &text[from..]).map(move |newline| from + newline + 1);
+    let starts = ["{", "\u{FEFF}{", "http"];
+    lines.filter(move |&line| {
+        starts.iter().any(|start| text[line..].starts_with(start.as_bytes()))
+            && !matches!(text[..line].trim_ascii_end().last(), Some(b',' | b'[' | b':'))
+    })
 }
 
 /// Says so if `text`, which starts in `line`, was not valid Unicode.

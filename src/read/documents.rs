@@ -3,7 +3,7 @@
 use memchr::{memchr, memmem};
 use percent_encoding::percent_decode;
 
-use super::blocks::{Block, count_lines, document_lines, not_unicode};
+use super::blocks::{Block, count_lines, not_unicode};
 use super::{json, mjlog, stem};
 use crate::format::tenhou::URL_FRAGMENT;
 use crate::model::{Origin, Record};
@@ -11,6 +11,7 @@ use crate::violation::{Code, Violation, excerpt};
 
 /// So many unusable documents in a row get a row each; the rest of the run shares one.
 const ROWS_PER_RUN: usize = 100;
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// `name` is the file's name; a bare tziakcha step takes its id from it.
 pub fn read(name: &str, block: &Block) -> Vec<Record> {
@@ -35,10 +36,26 @@ pub fn read(name: &str, block: &Block) -> Vec<Record> {
 /// Files that were joined end to end have a byte order mark at each seam.
 fn skip_blanks(text: &[u8], from: usize) -> usize {
     let mut rest = text[from..].trim_ascii_start();
-    while let Some(after) = rest.strip_prefix("\u{FEFF}".as_bytes()) {
+    while let Some(after) = rest.strip_prefix(BYTE_ORDER_MARK) {
         rest = after.trim_ascii_start();
     }
     text.len() - rest.len()
+}
+
+/// What a broken document takes with it: its lines, up to one that looks like the start of another.
+fn until_next_document(text: &[u8]) -> &[u8] {
+    let mut lines = text.split_inclusive(|&byte| byte == b'\n');
+    let first = lines.next().unwrap_or_default();
+    // The inner lines of an indented document look like small documents.
+    let is_indented = matches!(first.trim_ascii(), b"{" | b"[");
+    let is_start = |line: &[u8]| {
+        let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
+        let is_whole = matches!(line.trim_ascii(), [b'{', .., b'}'] | [b'[', b'{', .., b']'])
+            || line.trim_ascii_end() == b"[";
+        line.starts_with(b"{")
+            || (!is_indented && (is_whole || memmem::find(line, URL_FRAGMENT.as_bytes()).is_some()))
+    };
+    &text[..first.len() + lines.take_while(|line| !is_start(line)).map(<[u8]>::len).sum::<usize>()]
 }
 
 struct Scanner<'a> {
@@ -81,7 +98,7 @@ impl Scanner<'_> {
     /// Reads the document that `text` starts with, and returns its length too.
     fn document(&self, text: &[u8], id: &str, line: usize) -> (Vec<Record>, usize) {
         let first_line = || &text[..memchr(b'\n', text).unwrap_or(text.len())];
-        let until_next = || &text[..document_lines(text, 0).next().unwrap_or(text.len())];
+        let until_next = || until_next_document(text);
         if matches!(text[0], b'{' | b'[') {
             json::read(text, id).unwrap_or_else(|error| {
                 // The parser may have run on into the next line's document.
@@ -149,10 +166,15 @@ fn read_url(payload: &[u8], id: &str, line: usize) -> Vec<Record> {
     // Bare quotes show that nothing was encoded, so that every `%` is meant as it stands.
     let is_plain = stray.is_some() && payload.contains(&b'"');
     let text = if is_plain { payload.into() } else { std::borrow::Cow::from(percent_decode(payload)) };
-    let mut records = match json::read(&text, id) {
-        Ok((records, _)) => records,
-        Err(error) => return vec![syntax_error(&text, &error, line)],
-    };
+    let (mut records, mut rest) = (Vec::new(), Some(&text[..]));
+    // Further links may follow on the same line.
+    while let Some(text) = rest {
+        let (found, length) =
+            json::read(text, id).unwrap_or_else(|error| (vec![syntax_error(text, &error, line)], text.len()));
+        records.extend(found);
+        rest = memmem::find(&text[length..], URL_FRAGMENT.as_bytes())
+            .map(|next| &text[length + next + URL_FRAGMENT.len()..]);
+    }
     if let (Some(at), Some(record)) = (stray, records.first_mut()) {
         let message =
             format!("the `%` at byte {at} of the JSON starts no escape, so Tenhou's editor refuses the link");

@@ -78,8 +78,10 @@ fn unmet_condition(name: &str, hand: &Hand, table: &Table, in_riichi: BySeat<boo
     let (is_met, needs) = match name {
         Outcome::EXHAUSTIVE_DRAW | tenhou::NAGASHI_MANGAN | tenhou::ALL_TENPAI | tenhou::NONE_TENPAI => {
             let is_over = table.draws >= DRAWS && matches!(table.phase, Phase::Discarded { .. });
-            return (!is_over)
-                .then(|| format!("{DRAWS} draws and a last discard, not {} draws", table.draws));
+            return (!is_over).then(|| match table.draws {
+                ..DRAWS => format!("{DRAWS} draws, not {}", table.draws),
+                _ => "a discard after the last draw".into(),
+            });
         }
         tenhou::NINE_ORPHANS => {
             let orphans =

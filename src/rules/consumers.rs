@@ -7,7 +7,9 @@ use crate::violation::Code;
 pub fn check(faults: &mut Faults) {
     let hand = faults.hand;
     let scores = hand.scores.0;
-    if scores.iter().all(|score| score.unsigned_abs() < 2000) && scores.iter().any(|score| score % 100 != 0) {
+    // Some of Tenhou's own lobbies start at 1000 points.
+    let most = if scores.iter().all(|score| score % 100 == 0) { 1000 } else { 2000 };
+    if scores.iter().all(|score| score.unsigned_abs() < most) && scores != [0; 4] {
         let message =
             format_args!("found the scores {scores:?}, but mjai-reviewer expects points such as 25000");
         faults.note(Code::ScoresScaled, Spot::Scores, message);

@@ -2,7 +2,7 @@
 
 use super::table::{Phase, Table};
 use super::yaku::WinningHand;
-use super::{Faults, claims, shape};
+use super::{Faults, Spot, claims, shape};
 use crate::model::{Action, BySeat, Counts, Event, Kind, KindSet, Meld, MeldKind, Seat, Tile, Win};
 use crate::violation::Code;
 
@@ -170,15 +170,27 @@ impl Referee {
             is_self_drawn,
             seat_wind: Kind::wind(winner.turns_after(faults.hand.id.dealer())),
             round_wind: faults.hand.id.wind(),
-            open_tanyao: header.rule.has_open_tanyao(),
+            open_tanyao: true,
         };
         let declared = |event: &Event| {
             event.seat == winner && matches!(event.action, Action::Discard { riichi: true, .. })
         };
-        if !(is_lucky || table.draws == DRAWS || hand.has_yaku() || faults.hand.events.iter().any(declared)) {
+        let has_yaku = |hand: &WinningHand| {
+            is_lucky || table.draws == DRAWS || self.in_riichi[winner] || hand.has_yaku()
+        };
+        if !has_yaku(&hand) && !faults.hand.events.iter().any(declared) {
             let message =
                 format_args!("{} wins on {tile} with {tiles}, but has no yaku; Mortal refuses it", name());
             faults.stop_at_result(Code::NoYaku, message);
+        } else if !hand.is_closed
+            && !header.rule.has_open_tanyao()
+            && !has_yaku(&WinningHand { open_tanyao: false, ..hand })
+        {
+            let message = format_args!(
+                "{} wins with only an open tanyao, which `disp` rules out; Mortal allows it",
+                name()
+            );
+            faults.note(Code::NoYaku, Spot::Result, message);
         }
     }
 }

@@ -268,6 +268,6 @@ codes! {
         "Mortal stops there; the review copy ends before it." "Mend the log. Chinese Official allows it.";
     KanAfterCall "kan-after-call" Warning "A player makes a kan straight after a chi or pon, without a draw."
         "Mortal stops there; the review copy ends before the call." "Mend the log. Chinese Official allows it after a flower's replacement.";
-    FifthCopy "fifth-copy" Warning "A tile shows five times, indicators included, or a red five twice."
+    FifthCopy "fifth-copy" Warning "A tile shows five times, indicators included, or a red five more often than `rule` or Mortal allows."
         "Mortal stops there; the review copy ends before it." "Mend the log.";
 }

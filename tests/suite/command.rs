@@ -95,6 +95,16 @@ fn the_first_in_path_order_is_kept() {
 }
 
 #[test]
+fn files_of_one_name_in_two_folders_claim_no_common_ids() {
+    let sandbox = Sandbox::new();
+    for day in 0..2 {
+        let steps: Vec<_> = game(day).iter().map(|record| record["step"].clone()).collect();
+        sandbox.write(format!("in/{day}/steps.jsonl"), crate::support::lines(&steps));
+    }
+    sandbox.convert("").exits(0).says("32 hands in 2 games");
+}
+
+#[test]
 fn no_two_games_share_a_path_and_none_escapes() {
     let sandbox = Sandbox::new();
     let ids = ["../../x", "/x", "CON", "abc", "ABC", "x/y", "x_y", &"長".repeat(300)].map(str::to_owned);

@@ -115,7 +115,9 @@ fn each_winner_of_a_double_ron_has_their_own_deltas() {
         r#"ten="40,32000,5" yakuman="39" paoWho="3""#,
         [0, -160, 320, -160],
     );
-    let result = container(&game.win(0, 1, PINFU, [15, -15, 0, 0]).finish())["log"][0][16].take();
+    let (first_winner, xml) = (game.xml.len(), game.win(0, 1, PINFU, [15, -15, 0, 0]).finish());
+    assert_eq!(convert(&xml[..first_winner + 20]).index, []);
+    let result = container(&xml)["log"][0][16].take();
     let (first, second) =
         (json!([2, 1, 3, "役満32000点", "大三元(役満)"]), json!([0, 1, 0, "30符1飜1500点", "平和(1飜)"]));
     assert_eq!(result, json!(["和了", [0, -16000, 32000, -16000], first, [1500, -1500, 0, 0], second]));
@@ -212,7 +214,8 @@ fn rules_without_red_fives_or_open_tanyao_are_followed() {
         (codes(&plain), &log["rule"], &log["log"][0][4][5]),
         (vec![], &json!({"disp": "般南喰", "aka": 0}), &json!(25))
     );
-    assert_eq!(codes(&game(0x0D)), ["no-yaku"]);
+    let strict = game(0x0D);
+    assert_eq!((codes(&strict), strict.index[0].review_cut), (vec!["no-yaku"], None));
 }
 
 #[test]

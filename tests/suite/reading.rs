@@ -123,6 +123,20 @@ fn a_broken_line_costs_only_its_own_hand() {
 }
 
 #[test]
+fn documents_are_found_after_text_and_broken_lines_however_they_are_set() {
+    let log = fixture_json("tenhou/ron.json");
+    let url = format!("https://tenhou.net/5/#json={log}");
+    for (text, hands) in [
+        (format!("my hands:\n  {url}\n# more\n- {url} and {url}\n"), 3),
+        (format!("{{\"cut\":\"\n {log}\n"), 1),
+        (format!("{{\"cut\":\"\n\u{FEFF}{log}\n"), 1),
+        (format!("{{\"cut\":\"\n[{log},{log}]\n"), 2),
+    ] {
+        assert_eq!(convert_bytes("x.txt", text.as_bytes(), everything()).index.len(), hands, "{text}");
+    }
+}
+
+#[test]
 fn a_bare_step_takes_its_id_from_its_file() {
     let step = game(2).remove(0)["step"].to_string();
     let conversion = convert_bytes("2025/aB3.json.gz", &gzip(step.as_bytes()), everything());

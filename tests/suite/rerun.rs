@@ -191,6 +191,97 @@ fn hands_dropped_from_a_json_lines_file_stay_in_their_container() {
 }
 
 #[test]
+fn a_bad_line_does_not_excuse_the_loss_of_others() {
+    let (sandbox, records) = (Sandbox::new(), game(0));
+    for tonight in [&records[..3], &records[..2]] {
+        sandbox.write("in/all.jsonl", lines(tonight) + "{bad");
+        sandbox.convert("--emit games").exits(1);
+    }
+    assert_eq!(sandbox.rows("inputs-gone").len(), 1);
+}
+
+/// Hands that differ in their deal, at the same table.
+fn log(honba: u8, tile: u8) -> Value {
+    let mut log = fixture_json("tenhou/ron.json");
+    (log["log"][0][0][1], log["log"][0][13][0]) = (honba.into(), tile.into());
+    log
+}
+
+#[test]
+fn games_and_hands_dropped_from_a_tenhou_file_stay_until_pruned() {
+    for (documents, held) in
+        [([log(0, 11), log(0, 12), log(0, 13)], 0), ([log(0, 11), log(1, 12), log(2, 13)], 1)]
+    {
+        let sandbox = Sandbox::new();
+        sandbox.write("in/all.jsonl", lines(&documents));
+        sandbox.convert("--emit games").exits(0);
+        let first = sandbox.read("out/games/all.json");
+        sandbox.write("in/all.jsonl", lines(&documents[1..]));
+        for _ in 0..2 {
+            sandbox.convert("--emit games").exits(0);
+            assert_eq!(
+                (sandbox.read("out/games/all.json"), sandbox.rows("inputs-gone").len()),
+                (first.clone(), held)
+            );
+        }
+        sandbox.convert("--emit games --prune").exits(0);
+        assert_same(&sandbox.out(), &sandbox.fresh("--emit games"));
+    }
+}
+
+#[test]
+fn a_tenhou_file_that_now_holds_another_game_is_a_changed_input() {
+    let sandbox = Sandbox::new();
+    for tile in [11, 12] {
+        sandbox.write("in/x.json", log(0, tile).to_string());
+        sandbox.convert("").exits(0);
+    }
+    assert_same(&sandbox.out(), &sandbox.fresh(""));
+}
+
+#[test]
+fn inputs_out_of_reach_cost_no_output_and_stop_a_prune() {
+    let (sandbox, records) = (Sandbox::with(&game(0)[..1]), game(0));
+    sandbox.write("disk/b.json", records[1].to_string());
+    std::os::unix::fs::symlink("../disk", sandbox.path("in/disk")).unwrap();
+    sandbox.convert("").exits(0);
+    let before = converted_files(sandbox.out());
+    fs::rename(sandbox.path("disk"), sandbox.path("unmounted")).unwrap();
+    sandbox.convert("").exits(1);
+    sandbox.convert("--prune").exits(2).says("cannot read in/disk");
+    assert_same(&converted_files(sandbox.out()), &before);
+}
+
+#[test]
+fn a_container_that_a_failed_run_did_not_replace_is_still_held() {
+    let (sandbox, records) = (Sandbox::with(&game(0)[..3]), game(0));
+    sandbox.convert("--emit games").exits(0);
+    let before = converted_files(sandbox.out());
+    sandbox.add(&records[3]);
+    sandbox.write("out/hands", "in the way");
+    sandbox.convert("--emit games,hands").exits(2);
+    fs::remove_file(sandbox.path("out/hands")).unwrap();
+    sandbox.remove(&records[0]);
+    sandbox.convert("--emit games").exits(0);
+    assert_same(&converted_files(sandbox.out()), &before);
+}
+
+#[test]
+fn with_the_state_lost_games_keep_their_names_and_their_mjai_files() {
+    let (sandbox, records) = (Sandbox::with(&game(0)[..3]), game(0));
+    sandbox.write("in/x.xml", fs::read(fixture("tenhou/game.xml")).unwrap());
+    sandbox.convert("--emit games,mjai").exits(0);
+    lose_state(&sandbox);
+    sandbox.add(&records[3]);
+    let from_elsewhere = sandbox
+        .command("convert . -o ../out --emit games,mjai".split(' '))
+        .current_dir(sandbox.path("in"))
+        .output();
+    crate::support::Run::from(from_elsewhere.unwrap()).exits(0);
+    assert_same(&converted_files(sandbox.out()), &converted_files(sandbox.fresh("--emit games,mjai")));
+}
+
+#[test]
 fn a_moved_archive_keeps_its_outputs() {
     let sandbox = Sandbox::with(&game(0));
     sandbox.write("in/x.xml", fs::read(fixture("tenhou/game.xml")).unwrap());

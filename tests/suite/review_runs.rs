@@ -54,10 +54,12 @@ fn each_file_is_reviewed_from_the_players_seat_once() {
     );
     sandbox.write("out/review/a/x.json", "changed");
     review(&sandbox, "=x", &arguments).exits(0);
-    assert_eq!(calls(), 3);
+    sandbox.write("out/reports/east-seat2.html", "cut");
+    review(&sandbox, "=x", &arguments).exits(0);
+    assert_eq!(calls(), 4);
     review(&sandbox, "=x", &["--", "-e", "akochan"]).exits(0);
     review(&sandbox, "A", &["-j", "2", "--", "--json"]).exits(0);
-    assert_eq!((calls(), outcomes(&sandbox).len()), (7, 4));
+    assert_eq!((calls(), outcomes(&sandbox).len()), (8, 4));
     assert!(sandbox.path("out/reports/y-seat0.json").is_file());
 }
 
@@ -99,6 +101,8 @@ fn a_review_that_cannot_start_says_why() {
     review(&sandbox, "B", &["--", "-a", "3"]).exits(2).says("leave out `-a`");
     sandbox.run("review out --player B --reviewer ./nowhere").exits(2).says("install mjai-reviewer");
     sandbox.run("review in --player B").exits(2).says("has no index.csv");
+    sandbox.write("out/reviews.csv", "my,own,table");
+    review(&sandbox, "B", &[]).exits(2).says("not a table that paipu wrote");
     sandbox.convert("--emit games").exits(0);
     review(&sandbox, "B", &[]).exits(2).says("no review copies");
 }

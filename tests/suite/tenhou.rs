@@ -151,6 +151,51 @@ fn links_decode_to_the_same_hand_whatever_is_in_the_names() {
 }
 
 #[test]
+fn a_count_of_red_fives_is_written_as_the_reviewer_needs_it() {
+    for (given, expected_codes) in
+        [(json!(1.0), vec![]), (json!("1"), vec!["field-defaulted"]), (json!(null), vec!["field-defaulted"])]
+    {
+        let mut log = fixture_json("broken/red-fives.json");
+        log["rule"]["aka"] = given;
+        let conversion = convert(&log);
+        assert_eq!(
+            (codes(&conversion), &output(&conversion, Output::Games)["rule"]["aka"]),
+            (expected_codes, &json!(1))
+        );
+    }
+}
+
+#[test]
+fn the_wording_of_a_win_loses_no_hand() {
+    let mut log = ron();
+    (log["log"][0][16][0], log["log"][0][16][2][3]) = ("Agari".into(), Value::Null);
+    let conversion = convert(&log);
+    assert_eq!(
+        (codes(&conversion), &output(&conversion, Output::Games)["log"][0][16][0]),
+        (vec!["result-name", "score-text"], &json!("和了"))
+    );
+}
+
+#[test]
+fn a_rule_may_have_two_red_fives_of_a_suit() {
+    let mut log = ron();
+    (log["log"][0][2], log["log"][0][8]) = (json!([52]), json!([52]));
+    for (count, expected) in [(2, vec![]), (1, vec!["fifth-copy"])] {
+        log["rule"]["aka52"] = count.into();
+        assert_eq!(codes(&convert(&log)), expected);
+    }
+}
+
+#[test]
+fn scores_in_hundreds_are_told_from_small_ones() {
+    for (score, expected) in [(300, vec!["scores-scaled"]), (1000, vec![])] {
+        let mut log = ron();
+        log["log"][0][1] = vec![score; 4].into();
+        assert_eq!(codes(&convert(&log)), expected);
+    }
+}
+
+#[test]
 fn a_majojson_file_gives_only_its_tenhou_keys() {
     let mut log = ron();
     (log["majo"], log["format"]) = (json!({"replay": {"wall": [1, 2, 3]}}), 1.into());

@@ -194,6 +194,38 @@ fn of_two_claims_to_win_the_one_in_b_counts() {
 }
 
 #[test]
+fn nobody_else_can_claim_a_self_drawn_tile() {
+    let moves = [(0, DISCARD, 72 | FROM_HAND), (1, DRAW, 36)];
+    for (claims, code) in
+        [([(1, WIN, 16), (2, WIN, 20)], "after-end"), ([(2, WIN, 20), (1, WIN, 16)], "out-of-turn")]
+    {
+        assert_eq!(
+            codes(&convert(record(0, [&[], &READY, &[], &[]], &[72, 36], &[], &[moves, claims].concat(), 1))),
+            [code]
+        );
+    }
+}
+
+#[test]
+fn one_missing_action_is_one_error() {
+    let record = game(4).remove(0);
+    for (index, action) in record["step"]["a"].as_array().unwrap().iter().enumerate() {
+        let mut broken = record.clone();
+        broken["step"]["a"].as_array_mut().unwrap().remove(index);
+        let errors = convert(&broken)
+            .report
+            .iter()
+            .filter(|row| row.violation.code.severity() == paipu::Severity::Error)
+            .count();
+        let moves_a_tile = matches!(
+            (action[0].as_u64().unwrap() & 15, action[1].as_u64().unwrap()),
+            (1 | 2 | 7, _) | (3..=6, 1..)
+        );
+        assert_eq!(errors, usize::from(moves_a_tile), "{index}: {action}");
+    }
+}
+
+#[test]
 fn knitted_hands_and_four_alike_as_pairs_win_but_not_in_the_review_copy() {
     let knitted = [4, 16, 28, 80, 92, 104, 48, 60, 108, 112, 116, 120, 124];
     let pairs = [0, 1, 2, 3, 16, 17, 80, 81, 108, 109, 124, 125, 37];

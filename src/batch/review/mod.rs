@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use select::Job;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::error::{Error, IoContext, Result};
+use super::error::{Error, IoContext, Result, unless_missing};
 use super::journal::{self, Journal};
 use super::out_dir::{INDEX, OutDir};
 use super::{Observer, Stage, keep_going, recover, thread_pool};
@@ -23,7 +23,7 @@ use crate::model::Seat;
 use crate::write::csv::{self as table, Row};
 
 const TABLE: &str = "reviews.csv";
-/// Each frame is a report's path, and a digest of what it was made from.
+/// Each frame is a report's path, and a digest of its length and of what it was made from.
 const JOURNAL_HEADER: &str = "paipu reviews 1\n";
 
 #[derive(Clone, Debug)]
@@ -121,7 +121,7 @@ pub fn review(
     let journal = Journal::open(out.state("reviews"), JOURNAL_HEADER, |_, payload| {
         done.extend(postcard::from_bytes::<(String, u64)>(payload));
     })?;
-    let earlier_rows = read_table(&out.path(TABLE));
+    let earlier_rows = read_table(&out.path(TABLE))?;
     // Should the journal be lost, the table still says which reports are ours.
     for Cells([_, _, _, _, report, _]) in &earlier_rows {
         done.entry(report.clone()).or_insert(0);
@@ -150,14 +150,18 @@ pub fn review(
     results.into_iter().collect()
 }
 
-fn read_table(path: &Path) -> Vec<Cells> {
-    let records = csv::Reader::from_path(path)
-        .into_iter()
-        .flat_map(|reader| reader.into_records().map_while(std::result::Result::ok));
+fn read_table(path: &Path) -> Result<Vec<Cells>> {
+    let Some(bytes) = unless_missing(fs::read(path)).reading(path)?.filter(|bytes| !bytes.is_empty()) else {
+        return Ok(Vec::new());
+    };
+    let mut reader = csv::Reader::from_reader(&bytes[..]);
+    if !reader.headers().is_ok_and(|header| header == Cells::COLUMNS) {
+        return Err(Error::ForeignTable(path.into()));
+    }
     let cells = |record: csv::StringRecord| {
         record.iter().map(|cell| table::unescape(cell).to_owned()).collect::<Vec<_>>()
     };
-    records.filter_map(|record| cells(record).try_into().ok().map(Cells)).collect()
+    Ok(reader.into_records().filter_map(|record| cells(record.ok()?).try_into().ok().map(Cells)).collect())
 }
 
 struct Runner<'a> {
@@ -192,12 +196,12 @@ impl Runner<'_> {
         };
         let arguments: Vec<_> =
             self.options.arguments.iter().map(|argument| argument.as_encoded_bytes()).collect();
-        let made_from = digest(&(xxh3_64(&bytes), &arguments)) | 1;
+        let stamp = |report_len: u64| digest(&(xxh3_64(&bytes), &arguments, report_len)) | 1;
         let extension = if arguments.contains(&&b"--json"[..]) { "json" } else { "html" };
         let report = format!("reports/{}-seat{}.{extension}", job.stem(), seat.index());
         let target = self.out.path(&report);
         match (target.symlink_metadata(), self.done.get(&report)) {
-            (Ok(metadata), Some(&earlier)) if earlier == made_from && metadata.len() > 0 => {
+            (Ok(metadata), Some(&earlier)) if earlier == stamp(metadata.len()) => {
                 return row(Outcome::Unchanged, Some(report), String::new());
             }
             (Ok(_), None) => {
@@ -223,7 +227,8 @@ impl Runner<'_> {
             .map_or(Ok(()), fs::create_dir_all)
             .and_then(|()| fs::rename(&draft, &target))
             .writing(&target)?;
-        self.journal.append(&journal::frame(&(&report, made_from)))?;
+        self.journal
+            .append(&journal::frame(&(&report, stamp(fs::metadata(&target).reading(&target)?.len()))))?;
         row(Outcome::Reviewed, Some(report), String::new())
     }
 }

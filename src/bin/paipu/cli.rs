@@ -69,7 +69,7 @@ pub struct Convert {
     /// Read and write everything again
     #[arg(long)]
     pub force: bool,
-    /// Remove the outputs whose inputs are gone
+    /// Remove the outputs that no input makes any more
     #[arg(long)]
     pub prune: bool,
     #[command(flatten)]

@@ -54,7 +54,12 @@ fn main() -> ExitCode {
 
 fn say_interrupted() -> u8 {
     static SAID: Once = Once::new();
-    SAID.call_once(|| _ = writeln!(stderr(), "paipu: interrupted. Run the same command again to carry on."));
+    SAID.call_once(|| {
+        _ = writeln!(
+            stderr(),
+            "paipu: interrupted. Run the same command again; a conversion or a review carries on."
+        )
+    });
     INTERRUPTED
 }
 

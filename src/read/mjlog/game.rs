@@ -245,6 +245,11 @@ impl Game {
         Ok(())
     }
 
+    /// The file ends within a result, so whatever came before it is not the hand's whole result.
+    pub fn reopen_result(&mut self) {
+        self.open.iter_mut().for_each(OpenHand::reopen);
+    }
+
     /// Returns false if the open hand has no result.
     fn close_hand(&mut self) -> bool {
         let Some(hand) = self.open.take() else { return true };

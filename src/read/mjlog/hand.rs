@@ -82,6 +82,10 @@ impl OpenHand {
         Ok(open)
     }
 
+    pub fn reopen(&mut self) {
+        self.end = None;
+    }
+
     pub fn is_finished(&self) -> bool {
         self.end.is_some()
     }

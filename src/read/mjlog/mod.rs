@@ -40,7 +40,13 @@ pub fn read(stem: &str, bytes: &[u8]) -> Vec<Record> {
                 continue;
             }
             Ok(Event::Eof) => break None,
-            Err(Error::Syntax(error)) if error != SyntaxError::InvalidBangMarkup => break None,
+            Err(Error::Syntax(error)) if error != SyntaxError::InvalidBangMarkup => {
+                // It may be the second winner of a double ron.
+                if let Some(game) = game.as_mut().filter(|_| bytes[offset as usize..].starts_with(b"<A")) {
+                    game.reopen_result();
+                }
+                break None;
+            }
             Err(error) => {
                 break Some(Violation::new(Code::BadXml, at(), format!("the XML is malformed: {error}")));
             }

@@ -17,7 +17,7 @@ pub fn read(document: &Document, out: &mut Violations) -> (Header, String) {
     let mut header = Header { names: read_names(document, out), ..Header::default() };
     let (mut id, mut rule) = (String::new(), None);
     for (key, raw) in &document.others {
-        match (key.as_str(), parse(raw)) {
+        match (key.as_str(), parse(raw).map(|value| if key == "lobby" { whole(value) } else { value })) {
             ("rule", value) => rule = value.ok(),
             // A majojson file's own keys are no part of its Tenhou log.
             (key, _) if document.is_majojson && key != "title" => {}
@@ -38,10 +38,10 @@ pub fn read(document: &Document, out: &mut Violations) -> (Header, String) {
         }
     }
     header.rule = match rule {
-        Some(Value::Object(rule)) => read_rule(&rule, out),
+        Some(Value::Object(rule)) => read_rule(rule, document, out),
         _ => {
             out.add(Code::MissingRule, "rule", "found no object, but mjai-reviewer needs one");
-            Rule { name: None, extras: vec![Extra::new("aka", &u8::from(shows_red_fives(document)).into())] }
+            Rule { name: None, extras: vec![red_fives_shown(document)] }
         }
     };
     (header, id)
@@ -54,6 +54,14 @@ fn parse(raw: &RawValue) -> Result<Value, String> {
     serde_json::from_str(raw.get()).map_err(|error| format!("found an unusable value: {error}"))
 }
 
+/// Data frames write 1 as 1.0, which mjai-reviewer refuses where it wants a whole number.
+fn whole(value: Value) -> Value {
+    value
+        .as_f64()
+        .filter(|number| number.fract() == 0.0 && number.abs() < 1e9)
+        .map_or(value, |number| (number as i64).into())
+}
+
 fn reviewer_takes(key: &str, value: &Value) -> bool {
     let all = |is_right: fn(&Value) -> bool| value.as_array().is_some_and(|items| items.iter().all(is_right));
     value.is_null()
@@ -62,7 +70,7 @@ fn reviewer_takes(key: &str, value: &Value) -> bool {
             "lobby" => value.as_i64().is_some_and(|lobby| i32::try_from(lobby).is_ok()),
             "dan" | "sx" => all(Value::is_string),
             "rate" => all(Value::is_number),
-            "aka" | "aka51" | "aka52" | "aka53" => value.as_u64().is_some_and(|count| count <= 4),
+
             _ => true,
         }
 }
@@ -83,19 +91,26 @@ fn read_names(document: &Document, out: &mut Violations) -> BySeat<String> {
     BySeat(given.0.map(Option::unwrap_or_default))
 }
 
-fn read_rule(object: &serde_json::Map<String, Value>, out: &mut Violations) -> Rule {
+fn read_rule(object: serde_json::Map<String, Value>, document: &Document, out: &mut Violations) -> Rule {
     let mut rule =
         Rule { name: object.get("disp").and_then(Value::as_str).map(str::to_owned), extras: Vec::new() };
-    for (key, value) in object.iter().filter(|(key, _)| *key != "disp") {
-        if reviewer_takes(key, value) && !value.is_null() {
-            rule.extras.push(Extra::new(key, value));
+    let mut has_lost_count = false;
+    for (key, value) in object.into_iter().filter(|(key, _)| key != "disp") {
+        let is_count = ["aka", "aka51", "aka52", "aka53"].contains(&&key[..]);
+        let value = if is_count { whole(value) } else { value };
+        if !is_count || value.as_u64().is_some_and(|count| count <= 4) {
+            rule.extras.push(Extra::new(key, &value));
         } else {
-            let message = format_args!(
-                "found {}, which mjai-reviewer refuses; it is left out",
+            has_lost_count = true;
+            let message = format!(
+                "found {}, but mjai-reviewer needs 0 to 4; the red fives that the log shows count instead",
                 excerpt(&value.to_string())
             );
             out.add(Code::FieldDefaulted, format_args!("rule.{key}"), message);
         }
+    }
+    if has_lost_count && rule.extras.iter().all(|extra| extra.key() != "aka") {
+        rule.extras.push(red_fives_shown(document));
     }
     let Some(name) = &rule.name else {
         out.add(Code::MissingDisp, "rule.disp", "found no string, so mjai-reviewer assumes a hanchan");
@@ -122,10 +137,10 @@ pub fn is_for_three(header: &Header) -> bool {
     header.rule.name.as_ref().is_some_and(|name| starts.iter().any(|start| name.starts_with(start)))
 }
 
-fn shows_red_fives(document: &Document) -> bool {
+/// `aka`, going by the tiles.
+fn red_fives_shown(document: &Document) -> Extra {
     let hands = document.log.get().into_iter().flat_map(|log| log.items.iter().filter_map(Field::get));
     let rows = hands.flat_map(|hand| hand.rows.iter().skip(WireHand::INDICATORS).filter_map(Field::get));
-    rows.flat_map(|row| &row.items).any(
-        |item| matches!(item, Field::Is(Scalar::Int(code)) if tenhou::tile(*code).is_some_and(Tile::is_red)),
-    )
+    let is_red = |item: &Field<Scalar>| matches!(item, Field::Is(Scalar::Int(code)) if tenhou::tile(*code).is_some_and(Tile::is_red));
+    Extra::new("aka", &u8::from(rows.flat_map(|row| &row.items).any(is_red)).into())
 }

@@ -23,7 +23,13 @@ pub fn read(
             "expected an array that starts with a name such as 和了 or 流局",
         );
     };
-    if name == tenhou::WIN {
+    let is_misnamed_win = name != tenhou::WIN && parts.len() >= 2 && !is_draw_name(name);
+    if is_misnamed_win {
+        let message =
+            format!("found {}, which mjai-reviewer takes for a draw; it is written as 和了", excerpt(name));
+        out.add(Code::ResultName, format_args!("{at}[0]"), message);
+    }
+    if name == tenhou::WIN || is_misnamed_win {
         if parts.is_empty() || parts.len() % 2 == 1 {
             let message = format_args!(
                 "expected deltas and details for each winner after 和了, but the array has {} elements",
@@ -53,6 +59,18 @@ pub fn read(
     Some(Outcome::Draw { name: name.to_string(), deltas })
 }
 
+fn is_draw_name(name: &str) -> bool {
+    [
+        Outcome::EXHAUSTIVE_DRAW,
+        tenhou::NAGASHI_MANGAN,
+        tenhou::ALL_TENPAI,
+        tenhou::NONE_TENPAI,
+        tenhou::UNKNOWN_END,
+    ]
+    .contains(&name)
+        || tenhou::ABORTIVE_DRAWS.contains(&name)
+}
+
 fn check_draw(name: &str, deltas: Option<Scores>, at: At, out: &mut Violations) {
     match name {
         Outcome::EXHAUSTIVE_DRAW | tenhou::NAGASHI_MANGAN if deltas.is_none() => {
@@ -63,9 +81,7 @@ fn check_draw(name: &str, deltas: Option<Scores>, at: At, out: &mut Violations) 
             );
         }
         Outcome::EXHAUSTIVE_DRAW | tenhou::NAGASHI_MANGAN | tenhou::UNKNOWN_END => {}
-        _ if ![tenhou::ALL_TENPAI, tenhou::NONE_TENPAI].contains(&name)
-            && !tenhou::ABORTIVE_DRAWS.contains(&name) =>
-        {
+        _ if !is_draw_name(name) => {
             let message = format_args!(
                 "found {}, but the viewer knows only Tenhou's names, such as 流局",
                 excerpt(name)
@@ -112,11 +128,7 @@ fn read_win(
     let deltas = read_deltas(deltas, format_args!("{at}[{index}]"), out);
     let at = format_args!("{at}[{}]", index + 1);
     let details = match details {
-        Field::Is(ResultPart::Row(row))
-            if row.len >= 3 && !row.overflows() && row.items.iter().all(|item| item.get().is_some()) =>
-        {
-            row
-        }
+        Field::Is(ResultPart::Row(row)) if row.len >= 3 && !row.overflows() => row,
         _ => {
             return out.refuse(
                 Code::ResultShape,
@@ -125,7 +137,9 @@ fn read_win(
             );
         }
     };
-    let mut items = details.items.iter().filter_map(Field::get).enumerate();
+    // What is neither a whole number nor a string is written as an empty one.
+    let empty = Scalar::Text("".into());
+    let mut items = details.items.iter().map(|item| item.get().unwrap_or(&empty)).enumerate();
     let [winner, from, liable] = [(); 3].map(|()| match items.next()? {
         (_, Scalar::Int(seat)) if let Some(seat) = Seat::new(*seat) => Some(seat),
         (n, other) => {

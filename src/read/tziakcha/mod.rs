@@ -121,6 +121,7 @@ impl Wrapper<'_> {
         let mut reader = Reader {
             record: Record { id: text_of(&self.id).unwrap_or_else(|| stem.to_owned()), ..Record::default() },
             game: text_of(&self.game).or_else(|| bundle.map(str::to_owned)),
+            has_id: self.id.is_present(),
             has_next: self.next.get().is_some_and(|next| !next.is_empty()),
             hand: None,
             out: Violations::default(),
@@ -135,6 +136,7 @@ impl Wrapper<'_> {
 struct Reader {
     record: Record,
     game: Option<String>,
+    has_id: bool,
     has_next: bool,
     hand: Option<HandId>,
     out: Violations,
@@ -147,7 +149,7 @@ impl Reader {
         let moves = actions::decode(step, root, out);
         let claims = result::Claims::read(step, root, out);
         self.hand = setup.round.map(|round| HandId { round, honba: 0 });
-        if let Some(sitting) = setup.sitting(self.game.take(), self.has_next) {
+        if let Some(sitting) = setup.sitting(self.game.take(), self.has_id, self.has_next) {
             self.record.origin = Origin::Tziakcha(sitting);
         }
 

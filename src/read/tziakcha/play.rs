@@ -129,20 +129,19 @@ impl Replay<'_> {
         self.report(Code::OutOfTurn, message)
     }
 
+    #[cold]
+    fn after_end(&mut self, seat: Seat) -> Stopped {
+        let message = format!("{} moves after the hand has been won", self.name(seat));
+        self.report(Code::AfterEnd, message)
+    }
+
     #[inline]
     fn step(&mut self, seat: Seat, action: Move) -> Result<(), Stopped> {
         let from_wall = self.draws.follow(action);
         match action {
             Move::Pass | Move::Announce(_) => return Ok(()),
             Move::Win { fan } => self.win(seat, fan)?,
-            _ if let Some(win) = &self.play.win => {
-                let message = format!(
-                    "{} moves after {} has won",
-                    self.name(seat),
-                    self.setup.header.player(win.winner)
-                );
-                return Err(self.report(Code::AfterEnd, message));
-            }
+            _ if self.play.win.is_some() => return Err(self.after_end(seat)),
             Move::Start => {}
             Move::Flower { flower, replacement } => self.replace_flower(seat, flower, replacement)?,
             Move::Draw { tile, .. } => self.draw(seat, tile)?,
@@ -172,8 +171,13 @@ impl Replay<'_> {
     fn report_later_draws(&mut self, wall: Wall) {
         let mut draws = Draws::new(wall);
         let moves = self.moves.iter().enumerate();
-        let takes: Vec<_> =
-            moves.filter_map(|(index, &(seat, action))| Some((index, seat, draws.follow(action)?))).collect();
+        let takes: Vec<_> = moves
+            .filter_map(|(index, &(seat, action))| {
+                let take = draws.follow(action)?;
+                // Replacements are too few to tell one wrong tile from a shift of them all.
+                matches!(action, Move::Draw { is_replacement: false, .. }).then_some((index, seat, take))
+            })
+            .collect();
         let is_right = |&(_, _, (tile, next)): &(usize, Seat, (TileId, Option<TileId>))| next == Some(tile);
         let stopped_at = self.index;
         for [before, take, after] in takes.windows(3).filter_map(|three| <&[_; 3]>::try_from(three).ok()) {
@@ -283,21 +287,30 @@ impl Replay<'_> {
         if flags.winners[seat] && !claims_again {
             return self.true_win(seat, fan);
         }
-        let is_last_chance = !play_goes_on && !self.draws.wall.is_empty();
-        if flags.false_winners[seat] || (play_goes_on && self.play.win.is_none()) {
+
+        let has_winner = flags.winners.0.contains(&true);
+        let has_too_few = i64::from(fan) < self.setup.minimum_fan.into();
+        let is_unlisted = if has_winner {
+            play_goes_on && self.play.win.is_none()
+        } else {
+            play_goes_on || (has_too_few && self.draws.wall.is_empty())
+        };
+        if flags.false_winners[seat] || is_unlisted {
             self.play.false_winners[seat.plus(self.setup.rotation())] = true;
-            let message = format!(
-                "{} declares a false win with {fan} fan; only the penalty is written",
-                self.name(seat)
-            );
+            let message =
+                format!("{} declares a false win with {fan} fan, which leaves no move", self.name(seat));
             self.report(Code::FalseWin, message);
-        } else if !flags.winners.0.contains(&true)
-            && (is_last_chance || i64::from(fan) >= self.setup.minimum_fan.into())
-        {
+        } else if !has_winner {
             let message = format!("{} wins with {fan} fan, but `b` names no winner", self.name(seat));
             return Err(self.report(Code::WinnerMismatch, message));
+        } else if self.table.winning_tiles(self.index_of(seat)).is_none() {
+            return Err(if self.play.win.is_some() {
+                self.after_end(seat)
+            } else {
+                self.out_of_turn(seat, "wins")
+            });
         }
-        // What is left is a claim that gave way to the winner's.
+        // What is left is a claim on the same tile that gave way to the winner's.
         Ok(())
     }
 

@@ -120,7 +120,7 @@ impl Setup {
         BySeat::from_fn(|seat| 25000 + SCALE * self.scores[seat].unwrap_or(0))
     }
 
-    pub fn sitting(&self, game: Option<String>, has_next: bool) -> Option<Sitting> {
+    pub fn sitting(&self, game: Option<String>, has_id: bool, has_next: bool) -> Option<Sitting> {
         let round = self.round?;
         // Without players, only the game's id can place it.
         let players = self.players.or(game.as_ref().map(|_| BySeat::default()))?;
@@ -138,6 +138,7 @@ impl Setup {
             founders,
             has_scores,
             has_next,
+            has_id,
         })
     }
 }
