@@ -72,8 +72,8 @@ codes! {
         "The document is not converted; later lines of a JSON Lines file are." "Mend it at the given place, or download it again.";
     Truncated "truncated" Error "The document ends before it is complete."
         "The document is not converted." "Download it again.";
-    BadXml "bad-xml" Error "The XML has a syntax error."
-        "Hands from that place on are not converted." "Download it again.";
+    BadXml "bad-xml" Error "The XML has a syntax error, or a move of an unknown kind."
+        "That hand is not written, nor, after a syntax error, any later one." "Download it again.";
     HtmlPage "html-page" Error "The file is a web page, most likely an error page saved in place of a log."
         "There is nothing to convert." "Download the log again.";
     UnknownFormat "unknown-format" Error "The content is not JSON, XML or a viewer URL."

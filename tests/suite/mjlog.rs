@@ -258,6 +258,16 @@ fn a_game_cut_off_anywhere_keeps_its_finished_hands() {
 }
 
 #[test]
+fn a_damaged_result_is_an_error_even_beside_final_standings() {
+    let xml = ron(usual_table()).finish();
+    let without_result = xml.replace("<AGARI", "<X").replace("who=", "x=");
+    for (xml, code) in [(xml.replace("<AGARI", "<77AGARI"), "bad-xml"), (without_result, "stops-early")] {
+        let conversion = convert(xml);
+        assert_eq!((codes(&conversion), conversion.index.len()), (vec![code], 0));
+    }
+}
+
+#[test]
 fn a_broken_hand_spares_the_others() {
     let game = usual_table().play("0=9p").raw("<E35/>").win(0, 1, PINFU, [15, -15, 0, 0]);
     let offset = game.xml.find("<E35/>").unwrap();

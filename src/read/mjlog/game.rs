@@ -267,6 +267,12 @@ impl Game {
         let mut record = self.record;
         if let Some(failure) = failure {
             record.violations.push(Violation { hand: lost, ..failure });
+        } else if lost.is_some() && self.standings.is_some() {
+            let message = "the game has its final standings, but this hand has no result";
+            record.violations.push(Violation {
+                hand: lost,
+                ..Violation::new(Code::StopsEarly, format!("byte {end}"), message)
+            });
         } else if self.standings.is_none() && !self.is_refused {
             let within = lost.map_or("before its end".into(), |id| format!("within {id}"));
             let message =

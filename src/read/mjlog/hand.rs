@@ -5,7 +5,7 @@ use super::{meld, result};
 use crate::limits;
 use crate::model::{Action, BySeat, Event, Hand, HandId, Header, Kind, Outcome, Played, Seat, Tile};
 use crate::rules::{self, Spot};
-use crate::violation::{Code, Severity, Violation};
+use crate::violation::{Code, Severity, Violation, excerpt};
 
 pub struct OpenHand {
     hand: Hand,
@@ -158,6 +158,13 @@ impl OpenHand {
             }
             "DORA" => self.turn_indicator(tag, attributes.number("hai")?)?,
             "AGARI" | "RYUUKYOKU" => self.read_result(tag, attributes)?,
+            // Passing over what a player does, such as a second win, would make the hand silently wrong.
+            name if name != "REACH" && attributes.get("who").is_some() => {
+                return Err(tag.violation(
+                    Code::BadXml,
+                    format_args!("found a player's {}, which is no element of an mjlog", excerpt(name)),
+                ));
+            }
             _ => {}
         }
         Ok(())
