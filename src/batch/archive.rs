@@ -76,9 +76,7 @@ impl Archive {
             shelf.add(ready)?;
             next = wave.end;
         }
-        if let Store::Disk { earlier, .. } = &mut shelf.store {
-            *earlier = Default::default();
-        }
+        shelf.store.earlier = Default::default();
         Ok(Self { listing, shelf })
     }
 
@@ -100,8 +98,7 @@ impl Archive {
 
     /// Drops the stored records of files that have changed or gone. No record can be loaded after it.
     pub fn compact(self, out: &OutDir) -> Result<()> {
-        let Store::Disk { journal, .. } = &self.shelf.store else { return Ok(()) };
-        journal.compact(&self.shelf.frames, &out.scratch("records")).map(|_| ())
+        self.shelf.store.journal.compact(&self.shelf.frames, &out.scratch("records")).map(|_| ())
     }
 }
 
@@ -222,7 +219,7 @@ impl Shelf {
         let new_frames = blocks.iter().filter_map(|(_, block)| {
             if let Frame::New(bytes) = &block.frame { Some(&bytes[..]) } else { None }
         });
-        let mut end = self.store.append(&new_frames.collect::<Vec<_>>().concat())?;
+        let mut end = self.store.journal.append(&new_frames.collect::<Vec<_>>().concat())?;
         for (source, Scanned { contents, frame }) in blocks {
             let payload = match frame {
                 Frame::Stored(extent) => extent,
@@ -253,7 +250,7 @@ impl Catalog for Archive {
     }
 
     fn record(&self, number: RecordNo) -> Result<Cow<'_, Record>> {
-        self.shelf.store.load(self.shelf.stored[number as usize].extent).map(Cow::Owned)
+        self.shelf.store.journal.load(self.shelf.stored[number as usize].extent).map(Cow::Owned)
     }
 
     fn file(&self, number: RecordNo) -> Cow<'_, str> {

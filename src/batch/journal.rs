@@ -67,6 +67,17 @@ impl Journal {
         Ok(Self { file, path, header: header.into(), len: Mutex::new(len) })
     }
 
+    /// A journal without a name, which goes when the run ends, however that is.
+    pub fn temporary() -> Result<Self> {
+        let path = std::env::temp_dir();
+        Ok(Self {
+            file: tempfile::tempfile_in(&path).writing(&path)?,
+            path,
+            header: String::new(),
+            len: Mutex::new(0),
+        })
+    }
+
     pub fn len(&self) -> u64 {
         *self.len.lock().unwrap_or_else(PoisonError::into_inner)
     }

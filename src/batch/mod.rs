@@ -116,7 +116,7 @@ pub fn convert(
         OutDir::refuse_foreign(out)?;
         let listing = Listing::walk(&inputs, Some(out), observer)?;
         let out = OutDir::open(out)?;
-        let archive = Archive::scan(listing, Store::on_disk(&out, options.force)?, observer)?;
+        let archive = Archive::scan(listing, Store::open(&out, options.force)?, observer)?;
         if let Some(path) = archive.out_of_reach().filter(|_| options.prune) {
             return Err(Error::UnsafePrune(path));
         }
@@ -182,7 +182,7 @@ pub fn check(
             Report::File(_) => Some(BufWriter::new(File::create(path).writing(path)?)),
             _ => None,
         };
-        let archive = Archive::scan(listing, Store::in_memory(), observer)?;
+        let archive = Archive::scan(listing, Store::for_check()?, observer)?;
         let mut plan = Plan::new(archive.cards());
         plan.name_games(&archive, |_, _, _| Ok(false))?;
         let mut summary = Summary::of(&archive, &plan);

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::error::{IoContext, Result};
+use super::error::Result;
 use super::journal::{self, Extent, FRAME_HEAD, Journal};
 use super::out_dir::OutDir;
 use super::walk::Source;
@@ -50,21 +50,20 @@ pub enum Frame {
 }
 
 /// Where checked records wait to be grouped and written.
-pub enum Store {
-    /// For a check: it keeps no moves, and so stays small.
-    Memory(Vec<u8>),
-    Disk {
-        journal: Journal,
-        earlier: HashMap<u64, Extent>,
-    },
+pub struct Store {
+    pub journal: Journal,
+    /// The frames of earlier runs, by their keys.
+    pub earlier: HashMap<u64, Extent>,
+    /// A check writes no hand, and so needs no moves.
+    keeps_moves: bool,
 }
 
 impl Store {
-    pub const fn in_memory() -> Self {
-        Self::Memory(Vec::new())
+    pub fn for_check() -> Result<Self> {
+        Ok(Self { journal: Journal::temporary()?, earlier: HashMap::new(), keeps_moves: false })
     }
 
-    pub fn on_disk(out: &OutDir, start_anew: bool) -> Result<Self> {
+    pub fn open(out: &OutDir, start_anew: bool) -> Result<Self> {
         let mut earlier = HashMap::new();
         let journal =
             Journal::open(out.state("records"), &format!("paipu records {BUILD}\n"), |extent, payload| {
@@ -72,33 +71,13 @@ impl Store {
                     earlier.insert(u64::from_le_bytes(*key), extent);
                 }
             })?;
-        Ok(Self::Disk { journal, earlier })
-    }
-
-    pub fn append(&mut self, frames: &[u8]) -> Result<u64> {
-        match self {
-            Self::Memory(bytes) => {
-                bytes.extend_from_slice(frames);
-                Ok((bytes.len() - frames.len()) as u64)
-            }
-            Self::Disk { journal, .. } => journal.append(frames),
-        }
-    }
-
-    pub fn load(&self, extent: Extent) -> Result<Record> {
-        match self {
-            Self::Memory(bytes) => postcard::from_bytes(&bytes[extent.offset as usize..])
-                .map_err(std::io::Error::other)
-                .reading(Path::new("memory")),
-            Self::Disk { journal, .. } => journal.load(extent),
-        }
+        Ok(Self { journal, earlier, keeps_moves: true })
     }
 
     /// That block of the source as an earlier run read it, if the source is unchanged.
     pub fn recall(&self, source: &Source, block: usize) -> Option<Scanned> {
-        let Self::Disk { journal, earlier } = self else { return None };
-        let &extent = earlier.get(&frame_key(source, block)).filter(|_| source.problem.is_none())?;
-        let payload = journal.read(extent).ok()?;
+        let &extent = self.earlier.get(&frame_key(source, block)).filter(|_| source.problem.is_none())?;
+        let payload = self.journal.read(extent).ok()?;
         let start = u32::from_le_bytes(*payload.get(8..)?.first_chunk()?);
         let contents = postcard::from_bytes(payload.get(start as usize..)?).ok()?;
         Some(Scanned { contents, frame: Frame::Stored(extent) })
@@ -132,7 +111,7 @@ impl Store {
         let mut contents = Contents { is_last, records: Vec::with_capacity(records.len()) };
         for mut record in records {
             let (card, start) = (Card::of(&record), bytes.len());
-            if matches!(self, Self::Memory(_)) {
+            if !self.keeps_moves {
                 record.hands.truncate(usize::from(card.place().is_some()));
                 record.hands.iter_mut().for_each(|played| played.hand.events.clear());
             }
@@ -146,7 +125,8 @@ impl Store {
         let contents_offset = (bytes.len() - FRAME_HEAD) as u32;
         bytes[FRAME_HEAD..][..8].copy_from_slice(&key.to_le_bytes());
         bytes[FRAME_HEAD + 8..][..4].copy_from_slice(&contents_offset.to_le_bytes());
-        if matches!(self, Self::Disk { .. }) {
+        // A check never comes back to its frames.
+        if self.keeps_moves {
             bytes = journal::encode(&contents, bytes);
             journal::seal(&mut bytes);
         }
