@@ -103,7 +103,12 @@ impl Scanner<'_> {
             json::read(text, id).unwrap_or_else(|error| {
                 // The parser may have run on into the next line's document.
                 let own = until_next();
-                let error = json::read(own.trim_ascii_end(), id).err().unwrap_or(error);
+                let alone = own.trim_ascii_end();
+                let error = if alone.len() < text.len() {
+                    json::read(alone, id).err().unwrap_or(error)
+                } else {
+                    error
+                };
                 (vec![syntax_error(own, &error, line)], own.len())
             })
         } else if let Some(fragment) = memmem::find(first_line(), URL_FRAGMENT.as_bytes()) {
