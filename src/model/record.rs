@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{BySeat, Hand, HandId, Seat};
-use crate::violation::{Code, Severity, Violation};
+use crate::violation::{Code, Violation};
 
 /// One document of an input: its sound hands, and what is wrong with it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,10 +24,6 @@ impl Record {
     /// A document of which nothing could be used.
     pub fn unusable(code: Code, message: impl Into<String>) -> Self {
         Self { violations: vec![Violation::new(code, "", message)], ..Self::default() }
-    }
-
-    pub fn has_errors(&self) -> bool {
-        self.violations.iter().any(|violation| violation.code.severity() == Severity::Error)
     }
 
     /// Says that the record stands at `outer`, a path in JSON or a line.
