@@ -120,25 +120,20 @@ fn fetch(listing: &Listing, source: &Source, store: &Store) -> Fetched {
     if source.size > BYTES_FOR_ONE_THREAD {
         return Fetched::TooLarge;
     }
-    store.recall_all(source).map_or_else(
-        || match scan::open(source, &listing.path(source)) {
-            Err(problem) => Fetched::Scanned(vec![store.unreadable(problem)]),
-            Ok(blocks) => {
-                let mut bytes = 0;
-                let fits = |block: &Block| {
-                    bytes += block.text.len() as u64;
-                    bytes <= BYTES_FOR_ONE_THREAD
-                };
-                let blocks: Vec<_> = blocks.take_while(fits).collect();
-                if blocks.last().is_some_and(|block| block.is_last) {
-                    Fetched::Blocks(blocks)
-                } else {
-                    Fetched::TooLarge
-                }
-            }
-        },
-        Fetched::Scanned,
-    )
+    if let Some(scanned) = store.recall_all(source) {
+        return Fetched::Scanned(scanned);
+    }
+    let blocks = match scan::open(source, &listing.path(source)) {
+        Ok(blocks) => blocks,
+        Err(problem) => return Fetched::Scanned(vec![store.unreadable(problem)]),
+    };
+    let mut bytes = 0;
+    let fits = |block: &Block| {
+        bytes += block.text.len() as u64;
+        bytes <= BYTES_FOR_ONE_THREAD
+    };
+    let blocks: Vec<_> = blocks.take_while(fits).collect();
+    if blocks.last().is_some_and(|block| block.is_last) { Fetched::Blocks(blocks) } else { Fetched::TooLarge }
 }
 
 /// `None` for a source that turns out too large for one thread.

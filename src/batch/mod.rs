@@ -41,7 +41,6 @@ use rayon::prelude::*;
 use scan::Store;
 pub use summary::Summary;
 pub use synthetic::synthesize;
-
 use walk::Listing;
 
 use crate::group::{Catalog, Plan, RecordNo};
@@ -117,7 +116,9 @@ pub fn convert(
         let listing = Listing::walk(&inputs, Some(out), observer)?;
         let out = OutDir::open(out)?;
         let archive = Archive::scan(listing, Store::open(&out, options.force)?, observer)?;
-        if let Some(path) = archive.out_of_reach().filter(|_| options.prune) {
+        if options.prune
+            && let Some(path) = archive.out_of_reach()
+        {
             return Err(Error::UnsafePrune(path));
         }
         let ledger = Ledger::open(&out)?;
@@ -126,7 +127,10 @@ pub fn convert(
         let mut plan = Plan::new(archive.cards());
         let presence = Presence::of(&archive, &plan);
         plan.name_games(&archive, |name, game, members| {
-            let Some(mut old) = ledger.get(name)?.filter(|_| !options.prune) else { return Ok(false) };
+            if options.prune {
+                return Ok(false);
+            }
+            let Some(mut old) = ledger.get(name)? else { return Ok(false) };
             if old.identity == 0 {
                 old.identity = recover::identity_on_disk(&out, &old, game.is_tziakcha());
             }

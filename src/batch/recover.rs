@@ -1,5 +1,6 @@
 //! When the ledger may be lost or behind, `index.csv` says which files are ours.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Component, Path};
@@ -41,9 +42,11 @@ pub fn adopt_indexed_files(out: &OutDir, ledger: &Ledger) -> Result<()> {
             ..Entry::default()
         });
         let known = entry.files.len();
+        let mut mjai_files = HashMap::new();
         while let Some(row) = rows.next_if(|row| row.game == game) {
             let container = row.game_file.as_ref().or(row.review_file.as_ref()).filter(|_| has_mjai);
-            adopt_row(&mut entry, known, &row, &container.and_then(|container| mjai_file(out, container)));
+            let mjai = mjai_files.entry(container.cloned()).or_insert_with(|| mjai_file(out, container?));
+            adopt_row(&mut entry, known, &row, mjai);
         }
         if entry.files.len() > known {
             ledger.put(&Entry { fingerprint: 0, ..entry })?;

@@ -70,6 +70,11 @@ pub const YAKU: [&str; 55] = [
     "小四喜", "四槓子", "ドラ", "裏ドラ", "赤ドラ",
 ];
 
+/// A number as Tenhou's JavaScript writes it: -46, not -46.0. `None` for one that no log could hold.
+pub fn number(number: f64) -> Option<serde_json::Value> {
+    (number.abs() < 1e9).then(|| if number.fract() == 0.0 { (number as i64).into() } else { number.into() })
+}
+
 /// Precedes the JSON in a viewer or editor URL.
 pub const URL_FRAGMENT: &str = "#json=";
 /// The longest URL that common servers take.

@@ -88,6 +88,13 @@ impl Hand {
         BySeat::from_fn(|seat| self.scores[seat].saturating_add(deltas[seat]))
     }
 
+    /// Whether that seat declares riichi at some point, rightly or not.
+    pub fn declares_riichi(&self, seat: Seat) -> bool {
+        self.events
+            .iter()
+            .any(|event| event.seat == seat && matches!(event.action, Action::Discard { riichi: true, .. }))
+    }
+
     pub fn kans(&self) -> usize {
         self.events.iter().filter(|event| event.action.kan().is_some()).count()
     }

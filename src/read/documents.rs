@@ -98,11 +98,10 @@ impl Scanner<'_> {
     /// Reads the document that `text` starts with, and returns its length too.
     fn document(&self, text: &[u8], id: &str, line: usize) -> (Vec<Record>, usize) {
         let first_line = || &text[..memchr(b'\n', text).unwrap_or(text.len())];
-        let until_next = || until_next_document(text);
         if matches!(text[0], b'{' | b'[') {
             json::read(text, id).unwrap_or_else(|error| {
                 // The parser may have run on into the next line's document.
-                let own = until_next();
+                let own = until_next_document(text);
                 let alone = own.trim_ascii_end();
                 let error = if alone.len() < text.len() {
                     json::read(alone, id).err().unwrap_or(error)
@@ -115,7 +114,7 @@ impl Scanner<'_> {
             let url = first_line();
             (read_url(url[fragment + URL_FRAGMENT.len()..].trim_ascii(), id, line), url.len())
         } else {
-            let own = until_next();
+            let own = until_next_document(text);
             (vec![self.stray_text(own, line)], own.len())
         }
     }

@@ -45,12 +45,8 @@ pub fn check_mcr(faults: &mut Faults, table: &Table) {
 
 pub fn check_riichi_end(faults: &mut Faults, table: &Table, in_riichi: BySeat<bool>) {
     let hand = faults.hand;
-    let declared = |seat: Seat| {
-        hand.events
-            .iter()
-            .any(|event| event.seat == seat && matches!(event.action, Action::Discard { riichi: true, .. }))
-    };
-    if !hand.ura.is_empty() && !hand.outcome.wins().iter().any(|win| declared(win.winner)) {
+
+    if !hand.ura.is_empty() && !hand.outcome.wins().iter().any(|win| hand.declares_riichi(win.winner)) {
         let message = "there are ura indicators but no winner in riichi; the viewer shows them all the same";
         faults.note(Code::UraWithoutRiichi, Spot::Ura, message);
     }

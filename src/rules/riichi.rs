@@ -172,13 +172,10 @@ impl Referee {
             round_wind: faults.hand.id.wind(),
             open_tanyao: true,
         };
-        let declared = |event: &Event| {
-            event.seat == winner && matches!(event.action, Action::Discard { riichi: true, .. })
-        };
         let has_yaku = |hand: &WinningHand| {
             is_lucky || table.draws == DRAWS || self.in_riichi[winner] || hand.has_yaku()
         };
-        if !has_yaku(&hand) && !faults.hand.events.iter().any(declared) {
+        if !has_yaku(&hand) && !faults.hand.declares_riichi(winner) {
             let message =
                 format_args!("{} wins on {tile} with {tiles}, but has no yaku; Mortal refuses it", name());
             faults.stop_at_result(Code::NoYaku, message);

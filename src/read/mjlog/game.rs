@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::hand::{self, OpenHand};
 use super::result::UNIT;
 use super::tag::{Attributes, Tag};
+use crate::format::tenhou;
 use crate::limits;
 use crate::model::{Extra, Origin, Record, Rule, Seat, Span};
 use crate::violation::{Code, Violation};
@@ -303,8 +304,6 @@ fn name_key(seat: Seat) -> &'static str {
     ["n0", "n1", "n2", "n3"][seat.index()]
 }
 
-/// As JavaScript writes it: -46, not -46.0.
 fn number(text: &str) -> Option<Value> {
-    let number = text.parse::<f64>().ok().filter(|number| number.abs() < 1e9)?;
-    Some(if number.fract() == 0.0 { json!(number as i64) } else { json!(number) })
+    tenhou::number(text.parse().ok()?)
 }

@@ -56,10 +56,7 @@ fn parse(raw: &RawValue) -> Result<Value, String> {
 
 /// Data frames write 1 as 1.0, which mjai-reviewer refuses where it wants a whole number.
 fn whole(value: Value) -> Value {
-    value
-        .as_f64()
-        .filter(|number| number.fract() == 0.0 && number.abs() < 1e9)
-        .map_or(value, |number| (number as i64).into())
+    value.as_f64().and_then(tenhou::number).unwrap_or(value)
 }
 
 fn reviewer_takes(key: &str, value: &Value) -> bool {
@@ -70,7 +67,6 @@ fn reviewer_takes(key: &str, value: &Value) -> bool {
             "lobby" => value.as_i64().is_some_and(|lobby| i32::try_from(lobby).is_ok()),
             "dan" | "sx" => all(Value::is_string),
             "rate" => all(Value::is_number),
-
             _ => true,
         }
 }
