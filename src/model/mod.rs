@@ -1,6 +1,7 @@
 //! The one model that every reader fills and every writer reads.
 
 mod event;
+mod fan;
 mod hand;
 mod packed;
 mod record;
@@ -8,6 +9,7 @@ mod seat;
 mod tile;
 
 pub use event::{Action, Event, Meld, MeldKind};
+pub use fan::Fan;
 pub use hand::{Hand, HandId, Note, Outcome, Scores, Win};
 pub use record::{Extra, Header, Origin, Played, Record, Rule, RuleSet, Sitting, Span};
 pub use seat::{BySeat, Seat};
