@@ -5,14 +5,14 @@ use std::convert::Infallible;
 use std::io::BufRead;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::format::tenhou::URL_LIMIT;
+use crate::export::csv::{IndexRow, ReportRow};
+use crate::export::game::{Emit, OutputFile};
+use crate::export::url;
+use crate::formats::tenhou::URL_LIMIT;
+use crate::formats::text::{self, Block, Blocks};
 use crate::group::{self, Card, Catalog, Plan, RecordNo};
 use crate::model::{Origin, Record};
-use crate::read::{self, Block, Blocks};
 use crate::violation::{Code, Violation};
-use crate::write::csv::{IndexRow, ReportRow};
-use crate::write::game::{Emit, OutputFile};
-use crate::write::url;
 
 /// What `paipu convert` would write for one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -74,7 +74,7 @@ pub fn read_records<'a>(name: &'a str, input: impl BufRead + 'a) -> impl Iterato
 pub(crate) fn read_block(path: &str, block: &Block) -> Vec<Record> {
     let name = path.rsplit('/').next().unwrap_or(path);
     let read = || {
-        let mut records = read::records(name, block);
+        let mut records = text::records(name, block);
         records.iter_mut().for_each(check_urls);
         records
     };

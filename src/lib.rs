@@ -12,21 +12,20 @@
 
 pub mod batch;
 mod convert;
-mod format;
+mod export;
+mod formats;
 mod group;
 pub mod limits;
 pub mod model;
-mod read;
 mod rules;
 pub mod synth;
 mod violation;
-mod write;
 
 pub use convert::{Conversion, convert_bytes, read_records};
+pub use export::csv::{IndexRow, ReportRow};
+pub use export::game::{Emit, Output, OutputFile};
+pub use export::url::{Page, url};
 pub use violation::{Code, Severity, Violation};
-pub use write::csv::{IndexRow, ReportRow};
-pub use write::game::{Emit, Output, OutputFile};
-pub use write::url::{Page, url};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -11,9 +11,9 @@ use super::out_dir::OutDir;
 use super::scan::{self, Frame, RECORDS_OFFSET, Scanned, Store};
 use super::walk::{Listing, Source};
 use super::{Observer, Stage, keep_going};
+use crate::formats::text::Block;
 use crate::group::{Card, Catalog, RecordNo};
 use crate::model::Record;
-use crate::read::Block;
 
 /// Files are read in waves of at most this much, each stored before the next begins.
 const WAVE_FILES: usize = 2048;

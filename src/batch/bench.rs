@@ -14,7 +14,7 @@ use super::walk::Listing;
 use super::{
     ConvertOptions, Observer, Report, Summary, check, convert, keep_going, scan, synthesize, thread_pool,
 };
-use crate::read::{self, Block};
+use crate::formats::text::{self, Block};
 use crate::synth;
 
 #[derive(Clone, Debug)]
@@ -113,7 +113,7 @@ pub fn bench(options: &BenchOptions, observer: &dyn Observer) -> Result<Bench> {
                 ConvertOptions { jobs, ..Default::default() },
             );
             read.push(time(|| each_block(&input, jobs, observer, |_| ()))?);
-            parsed.push(time(|| each_block(&input, jobs, observer, read::parse_only))?);
+            parsed.push(time(|| each_block(&input, jobs, observer, text::parse_only))?);
             checked.push(time(|| check_with(jobs))?);
             converted.push(time(|| convert(&[&input], &out, &options, observer))?);
         }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::read::EXTENSIONS;
+use crate::formats::text::EXTENSIONS;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -18,9 +18,9 @@ use super::error::{IoContext, Result};
 use super::journal::{self, Extent, FRAME_HEAD, Journal};
 use super::out_dir::{OutDir, remove_any};
 use super::walk::last_change;
+use crate::export::game::Output;
 use crate::group::name_key;
 use crate::model::HandId;
-use crate::write::game::Output;
 
 const HEADER: &str = "paipu ledger 1\n";
 

@@ -43,9 +43,9 @@ pub use summary::Summary;
 pub use synthetic::synthesize;
 use walk::Listing;
 
+use crate::export::csv::{self, ReportRow};
+use crate::export::game::Emit;
 use crate::group::{Catalog, Plan, RecordNo};
-use crate::write::csv::{self, ReportRow};
-use crate::write::game::Emit;
 
 /// What a run is busy with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::error::{Error, IoContext, Result, unless_missing};
-use crate::write::game::Output;
+use crate::export::game::Output;
 
 pub const INDEX: &str = "index.csv";
 pub const REPORT: &str = "report.csv";

@@ -16,10 +16,10 @@ use super::staging::Staging;
 use super::tidy::{self, Leftovers};
 use super::{ConvertOptions, Observer, Stage, Summary, keep_going, recover};
 use crate::convert::guard;
+use crate::export::csv::{self, IndexRow};
+use crate::export::game::{Output, OutputFile, Rendered};
 use crate::group::{self, Catalog, Finding, Game, Plan, Problem, RecordNo, digest, name_key};
 use crate::violation::{Code, Violation};
-use crate::write::csv::{self, IndexRow};
-use crate::write::game::{Output, OutputFile, Rendered};
 
 /// So many games' rows of the index wait in memory at a time.
 const WAVE_GAMES: usize = 2048;

@@ -10,9 +10,9 @@ use super::ledger::{Entry, Ledger, Provenance, Stamp, Written};
 use super::out_dir::{INDEX, OutDir};
 use super::walk::source_key;
 use crate::convert::read_records;
+use crate::export::csv::IndexRow;
+use crate::export::game::Output;
 use crate::group::digest;
-use crate::write::csv::IndexRow;
-use crate::write::game::Output;
 
 /// The rows of the index that can be read; `None` if there is no index.
 pub fn read_index(path: &Path) -> Result<Option<impl Iterator<Item = IndexRow> + use<>>> {

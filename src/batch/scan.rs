@@ -13,9 +13,9 @@ use super::journal::{self, Extent, FRAME_HEAD, Journal};
 use super::out_dir::OutDir;
 use super::walk::Source;
 use crate::convert::read_block;
+use crate::formats::text::{Block, Blocks};
 use crate::group::{Card, digest};
 use crate::model::Record;
-use crate::read::{Block, Blocks};
 use crate::violation::Code;
 
 /// Names the code that is running. Nothing that other code worked out is reused.

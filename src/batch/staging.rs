@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::{IoContext, Result};
 use super::out_dir::OutDir;
-use crate::write::game::OutputFile;
+use crate::export::game::OutputFile;
 
 /// One thread's scratch folder.
 pub struct Staging<'a> {

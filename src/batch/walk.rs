@@ -13,8 +13,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::error::{Error, IoContext, Result, unless_missing};
 use super::{Observer, Stage, keep_going};
+use crate::formats::text;
 use crate::group::digest;
-use crate::read;
 
 /// An input folder, or the folder of an input file.
 struct Root {
@@ -148,7 +148,7 @@ impl Listing {
     }
 
     fn add_file(&mut self, below: &Path) {
-        if read::without_extension(&below.to_string_lossy()).is_some() {
+        if text::without_extension(&below.to_string_lossy()).is_some() {
             self.add(below, None, false)
         } else {
             self.ignored += 1

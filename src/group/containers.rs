@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::card::Place;
 use super::{Card, Catalog, Game, RecordNo};
+use crate::export::game::{Container, Emit, Placed, Rendered};
 use crate::model::{HandId, Header, Origin, Record};
-use crate::write::game::{Container, Emit, Placed, Rendered};
 
 /// Each container's suffix to the game's name, and its stretch of the members.
 pub fn parts(cards: &[Card], game: &Game, members: &[RecordNo]) -> Vec<(String, Range<usize>)> {

@@ -1,9 +1,9 @@
 //! Violations that no one record shows, and the report's rows.
 
 use super::{Catalog, Plan, RecordNo};
+use crate::export::csv::ReportRow;
 use crate::model::{HandId, Origin, Record, Seat};
 use crate::violation::{Code, Violation};
-use crate::write::csv::ReportRow;
 
 pub struct Finding {
     pub record: RecordNo,

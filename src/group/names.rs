@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Catalog, Game, NamedAfter, Plan, RecordNo, containers, digest};
+use crate::formats::text;
 use crate::model::Origin;
-use crate::read;
 
 /// File systems take 255 bytes, which leaves room for a hash, a suffix and an extension.
 const PART_BYTES: usize = 200;
@@ -64,7 +64,7 @@ fn wanted_name<C: Catalog>(catalog: &C, game: &Game) -> Result<(String, String),
         }
         NamedAfter::File { ordinal, .. } => {
             let path = catalog.path_below_input(game.first);
-            let stem = read::stem(&path);
+            let stem = text::stem(&path);
             let name = if stem.len() > NAME_BYTES {
                 safe_part(stem)
             } else {

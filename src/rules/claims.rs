@@ -3,7 +3,7 @@
 use super::riichi::DRAWS;
 use super::table::{Phase, Table};
 use super::{Faults, Spot, shape};
-use crate::format::tenhou;
+use crate::formats::tenhou;
 use crate::model::{Action, BySeat, Counts, Hand, Kind, Outcome, Seat, Win};
 use crate::violation::Code;
 

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use table::{Declared, PlayedHand};
 
-use crate::format::tziakcha::{self, BASE_POINTS, Flags, MINIMUM_FAN};
+use crate::formats::tziakcha::{self, BASE_POINTS, Flags, MINIMUM_FAN};
 use crate::group::digest;
 use crate::model::{BySeat, Seat};
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::format::tziakcha::{Claim, KongKind, TileId};
+use crate::formats::tziakcha::{Claim, KongKind, TileId};
 use crate::model::{Counts, Kind};
 use crate::rules::shape;
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use super::player::Player;
-use crate::format::tziakcha::{Claim, Dice, FLOWER_FAN, Fan, KongKind, Move, TileId, Wall};
+use crate::formats::tziakcha::{Claim, Dice, FLOWER_FAN, Fan, KongKind, Move, TileId, Wall};
 use crate::model::{BySeat, Seat};
 
 const CHICKEN_HAND: Fan = Fan { id: 45, points: 8, count: 1 };

@@ -18,9 +18,9 @@ use super::error::{Error, IoContext, Result, unless_missing};
 use super::journal::{self, Journal};
 use super::out_dir::{INDEX, OutDir};
 use super::{Observer, Stage, keep_going, recover, thread_pool};
+use crate::export::csv::{self as table, Row};
 use crate::group::digest;
 use crate::model::Seat;
-use crate::write::csv::{self as table, Row};
 
 const TABLE: &str = "reviews.csv";
 /// Each frame is a report's path, and a digest of its length and of what it was made from.

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::batch::error::{Error, Result};
 use crate::batch::recover::is_below;
+use crate::export::csv::IndexRow;
+use crate::export::game::Output;
+use crate::formats::text;
 use crate::model::Seat;
-use crate::read;
 use crate::violation::Code;
-use crate::write::csv::IndexRow;
-use crate::write::game::Output;
 
 const SUGGESTIONS: usize = 5;
 
@@ -21,7 +21,7 @@ pub struct Job {
 impl Job {
     /// The file's path below its folder, less the extension.
     pub fn stem(&self) -> &str {
-        read::stem(self.file.split_once('/').map_or(&self.file, |(_, below)| below))
+        text::stem(self.file.split_once('/').map_or(&self.file, |(_, below)| below))
     }
 }
 

@@ -1,0 +1,3 @@
+//! mjai: one JSON event a line.
+
+pub mod write;

@@ -1,0 +1,152 @@
+//! Writes mjai events, in mjai-reviewer's dialect.
+
+use crate::formats::json_out::Json;
+use crate::model::{Action, Event, Hand, Header, Kind, Meld, MeldKind, Outcome, Seat, Tile};
+use crate::rules::dora::DoraClock;
+
+pub fn game(header: &Header, hands: &[&Hand]) -> Vec<u8> {
+    let mut out = Vec::with_capacity(hands.iter().map(|hand| 1024 + 52 * hand.events.len()).sum());
+    out.raw(r#"{"type":"start_game","names":"#);
+    out.list(&header.names.0, |out, name| out.string(name));
+    out.raw(if header.rule.is_east_only() { r#","kyoku_first":4"# } else { r#","kyoku_first":0"# });
+    out.raw(if header.rule.red_fives() == [0; 3] {
+        ",\"aka_flag\":false}\n"
+    } else {
+        ",\"aka_flag\":true}\n"
+    });
+    hands.iter().for_each(|played| hand(&mut out, played));
+    out.raw("{\"type\":\"end_game\"}\n");
+    out
+}
+
+fn hand(out: &mut Vec<u8>, hand: &Hand) {
+    let mut indicators = hand.indicators.iter().copied();
+    start(out, hand, indicators.next());
+    let (mut clock, mut declarer) = (DoraClock::default(), None);
+    for (index, event) in hand.events.iter().enumerate() {
+        if let Some(seat) = declarer.take() {
+            actor(out, r#"{"type":"reach_accepted""#, seat);
+            out.raw("}\n");
+        }
+        if let Some(indicator) = clock.turned_before(index, event).and_then(|_| indicators.next()) {
+            out.raw(r#"{"type":"dora","dora_marker":"#);
+            tile(out, indicator);
+            out.raw("}\n");
+        }
+        if matches!(event.action, Action::Discard { riichi: true, .. }) {
+            declarer = Some(event.seat);
+            actor(out, r#"{"type":"reach""#, event.seat);
+            out.raw("}\n");
+        }
+        play(out, event);
+    }
+    end(out, hand);
+}
+
+fn start(out: &mut Vec<u8>, hand: &Hand, indicator: Option<Tile>) {
+    out.raw(r#"{"type":"start_kyoku","bakaze":"#);
+    tile(out, Tile::plain(Kind::wind((hand.id.round / 4).min(3))));
+    out.raw(r#","dora_marker":"#);
+    match indicator {
+        Some(indicator) => tile(out, indicator),
+        None => out.raw(r#""?""#),
+    }
+    let dealer = hand.id.dealer().index() as u8;
+    for (key, number) in [
+        (r#","kyoku":"#, dealer + 1),
+        (r#","honba":"#, hand.id.honba),
+        (r#","kyotaku":"#, hand.deposits),
+        (r#","oya":"#, dealer),
+    ] {
+        out.raw(key);
+        out.int(number);
+    }
+    out.raw(r#","scores":"#);
+    out.list(hand.scores.0, Json::int);
+    out.raw(r#","tehais":"#);
+    out.list(hand.deal.0, |out, tiles| out.list(tiles, tile));
+    out.raw("}\n");
+}
+
+#[inline]
+fn play(out: &mut Vec<u8>, &Event { seat, action }: &Event) {
+    match action {
+        Action::Draw(drawn) => {
+            actor(out, r#"{"type":"tsumo""#, seat);
+            pai(out, drawn);
+        }
+        Action::Discard { tile, tsumogiri, .. } => {
+            actor(out, r#"{"type":"dahai""#, seat);
+            pai(out, tile);
+            if tsumogiri { out.raw(r#","tsumogiri":true"#) } else { out.raw(r#","tsumogiri":false"#) }
+        }
+        Action::Meld(made) => meld(out, seat, &made),
+    }
+    out.raw("}\n");
+}
+
+fn meld(out: &mut Vec<u8>, seat: Seat, meld: &Meld) {
+    let opening = match meld.kind() {
+        MeldKind::Chi => r#"{"type":"chi""#,
+        MeldKind::Pon => r#"{"type":"pon""#,
+        MeldKind::OpenKan => r#"{"type":"daiminkan""#,
+        MeldKind::AddedKan => r#"{"type":"kakan""#,
+        MeldKind::ClosedKan => r#"{"type":"ankan""#,
+    };
+    actor(out, opening, seat);
+    if meld.kind().is_call() {
+        target(out, meld.from());
+    }
+    let is_closed = meld.kind() == MeldKind::ClosedKan;
+    if !is_closed {
+        pai(out, meld.tile());
+    }
+    out.raw(r#","consumed":"#);
+    out.list(meld.tiles().take(meld.rest().len() + usize::from(is_closed)), tile);
+}
+
+fn end(out: &mut Vec<u8>, hand: &Hand) {
+    for win in hand.outcome.wins() {
+        actor(out, r#"{"type":"hora""#, win.winner);
+        target(out, win.from);
+        out.raw(r#","deltas":"#);
+        out.list(win.deltas.0, Json::int);
+        out.raw(r#","ura_markers":"#);
+        out.list(hand.ura.iter().copied(), tile);
+        out.raw("}\n");
+    }
+    if matches!(hand.outcome, Outcome::Draw { .. }) {
+        out.raw(r#"{"type":"ryukyoku","deltas":"#);
+        out.list(hand.outcome.deltas().0, Json::int);
+        out.raw("}\n");
+    }
+    out.raw("{\"type\":\"end_kyoku\"}\n");
+}
+
+#[inline]
+fn actor(out: &mut Vec<u8>, opening: &str, seat: Seat) {
+    out.raw(opening);
+    out.raw(r#","actor":"#);
+    out.push(b'0' + seat.index() as u8);
+}
+
+fn target(out: &mut Vec<u8>, seat: Seat) {
+    out.raw(r#","target":"#);
+    out.int(seat.index());
+}
+
+#[inline]
+fn pai(out: &mut Vec<u8>, played: Tile) {
+    out.raw(r#","pai":"#);
+    tile(out, played);
+}
+
+#[inline]
+fn tile(out: &mut Vec<u8>, tile: Tile) {
+    let kind = tile.kind();
+    match b"mps".get(usize::from(kind.suit())) {
+        Some(&suit) if tile.is_red() => out.extend_from_slice(&[b'"', b'5', suit, b'r', b'"']),
+        Some(&suit) => out.extend_from_slice(&[b'"', b'0' + kind.rank(), suit, b'"']),
+        None => out.extend_from_slice(&[b'"', b"ESWNPFC"[usize::from(kind.rank() - 1)], b'"']),
+    }
+}

@@ -1,0 +1,7 @@
+//! tenhou.net/6 JSON.
+
+pub mod read;
+mod spelling;
+pub mod write;
+
+pub use spelling::*;

@@ -1,0 +1,201 @@
+//! One element of `log`.
+
+use std::fmt::{self, Display};
+
+use super::moves::{self, Moves};
+use super::order::{Arrays, Order, Source};
+use super::result;
+use super::wire::{Row, WireHand};
+use crate::formats::field::{Field, Scalar};
+use crate::formats::tenhou;
+use crate::limits;
+use crate::model::{BySeat, Hand, HandId, Header, Kind, Outcome, Played, Seat, Tile};
+use crate::rules::{self, Spot};
+use crate::violation::{Code, Violations, excerpt};
+
+/// `log[3][8]`: one array of one hand.
+#[derive(Clone, Copy)]
+pub struct At {
+    pub hand: usize,
+    pub row: usize,
+}
+
+impl Display for At {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "log[{}][{}]", self.hand, self.row)
+    }
+}
+
+pub fn read(
+    wire: &Field<WireHand>,
+    place: usize,
+    header: &Header,
+    out: &mut Violations,
+) -> (Option<HandId>, Option<Played>) {
+    let Some(wire) = wire.required(format_args!("log[{place}]"), out) else { return (None, None) };
+    let reader = Reader { wire, place, header };
+    let round = reader.numbers::<u8, 3>(WireHand::ROUND, "round, honba and deposits", out);
+    let id = round.map(|[round, honba, _]| HandId { round, honba });
+    if wire.len != WireHand::RESULT + 1 {
+        out.add(
+            Code::HandLength,
+            format_args!("log[{place}]"),
+            format_args!("found {} elements, but expected 17", wire.len),
+        );
+        return (id, None);
+    }
+    (id, reader.read(id, round.map(|[.., deposits]| deposits), out).filter(|_| out.errors() == 0))
+}
+
+struct Reader<'a> {
+    wire: &'a WireHand<'a>,
+    place: usize,
+    header: &'a Header,
+}
+
+impl Reader<'_> {
+    fn at(&self, row: usize) -> At {
+        At { hand: self.place, row }
+    }
+
+    fn read(&self, id: Option<HandId>, deposits: Option<u8>, out: &mut Violations) -> Option<Played> {
+        let scores = self.numbers::<i32, 4>(WireHand::SCORES, "four scores", out);
+        let (indicators, ura) = (self.tiles(WireHand::INDICATORS, out), self.tiles(WireHand::URA, out));
+        let deal = BySeat::from_fn(|seat| self.deal(seat, out)).complete();
+        let moves = BySeat::from_fn(|seat| self.moves(seat, out)).complete();
+        let outcome = result::read(&self.wire.result, self.at(WireHand::RESULT), self.header.rule.set(), out);
+
+        let id = id?;
+        let last_mover = outcome.as_ref().and_then(|outcome| Some(outcome.wins().first()?.from));
+        // Starting tiles that are one too many have most likely left the takes one short.
+        let moves = moves.filter(|_| deal.is_some());
+        let arrays = moves.as_ref().map(|moves| Arrays { moves, header: self.header, place: self.place });
+        let Order { events, sources } =
+            arrays.and_then(|arrays| arrays.order(id, last_mover, out)).unwrap_or_default();
+
+        // A broken part is filled in, so that the other parts can still be checked.
+        let (has_indicators, has_outcome) = (indicators.is_some(), outcome.is_some());
+        let hand = Hand {
+            id,
+            deposits: deposits?,
+            scores: BySeat(scores.unwrap_or([25000; 4])),
+            indicators: indicators.unwrap_or_default(),
+            ura: ura.unwrap_or_default(),
+            deal: deal.unwrap_or(BySeat([[Tile::plain(Kind::EAST); 13]; 4])),
+            events,
+            outcome: outcome.unwrap_or(Outcome::Wins(Vec::new())),
+            keeps_last_kan_gap: moves
+                .is_some_and(|moves| moves.0.iter().any(|moves| moves.ends_with_kan_gap)),
+        };
+        let faults = rules::check(&hand, self.header);
+        let needs_no_cut = faults.iter().all(|fault| fault.keeps.is_none());
+        for fault in faults {
+            let is_about_filling = match fault.spot {
+                Spot::Indicators => !has_indicators,
+                Spot::Ura | Spot::Result => !has_outcome,
+                _ => false,
+            };
+            if !is_about_filling {
+                out.add(fault.code, self.locate(fault.spot, &sources), fault.message);
+            }
+        }
+        Some(Played { place: self.place as u16, hand, needs_no_cut })
+    }
+
+    fn locate(&self, spot: Spot, sources: &[Source]) -> String {
+        let row = match spot {
+            Spot::Whole => return format!("log[{}]", self.place),
+            Spot::Event(index) => return sources[index].location(self.place),
+            Spot::Round => WireHand::ROUND,
+            Spot::Scores => WireHand::SCORES,
+            Spot::Indicators => WireHand::INDICATORS,
+            Spot::Ura => WireHand::URA,
+            Spot::Result => WireHand::RESULT,
+        };
+        self.at(row).to_string()
+    }
+
+    fn row(&self, row: usize, out: &mut Violations) -> Option<&Row<'_>> {
+        let list = self.wire.rows.get(row)?.required(self.at(row), out)?;
+        if list.overflows() {
+            let message =
+                format_args!("found {} elements, but the limit is {}", list.len, limits::MOVES_PER_PLAYER);
+            return out.refuse(Code::TooManyActions, self.at(row), message);
+        }
+        Some(list)
+    }
+
+    fn numbers<T: TryFrom<i64>, const N: usize>(
+        &self,
+        row: usize,
+        what: &str,
+        out: &mut Violations,
+    ) -> Option<[T; N]> {
+        numbers(&self.row(row, out)?.items).or_else(|| {
+            out.refuse(
+                Code::WrongType,
+                self.at(row),
+                format_args!("expected {what}, as {N} whole numbers within range"),
+            )
+        })
+    }
+
+    fn tiles(&self, row: usize, out: &mut Violations) -> Option<Vec<Tile>> {
+        let items = &self.row(row, out)?.items;
+        let mut tiles = Vec::with_capacity(items.len());
+        for (index, item) in items.iter().enumerate() {
+            let at = format_args!("{}[{index}]", self.at(row));
+            match item.required(at, out) {
+                Some(Scalar::Int(code)) => tiles.extend(tile(*code, at, out)),
+                Some(Scalar::Text(text)) => out.add(
+                    Code::WrongType,
+                    at,
+                    format_args!("found {}, but expected a tile's number", excerpt(text)),
+                ),
+                None => {}
+            }
+        }
+        (tiles.len() == items.len()).then_some(tiles)
+    }
+
+    fn deal(&self, seat: Seat, out: &mut Violations) -> Option<[Tile; 13]> {
+        let row = WireHand::deal(seat);
+        self.tiles(row, out)?.try_into().map_or_else(
+            |tiles: Vec<_>| {
+                let message = format_args!(
+                    "{} starts with {} tiles, but expected 13",
+                    self.header.player(seat),
+                    tiles.len()
+                );
+                out.refuse(Code::StartingTiles, self.at(row), message)
+            },
+            Some,
+        )
+    }
+
+    fn moves(&self, seat: Seat, out: &mut Violations) -> Option<Moves> {
+        let row = WireHand::deal(seat) + 1;
+        let (takes, discards) = (self.row(row, out), self.row(row + 1, out));
+        moves::read(seat, takes?, discards?, self.at(row), out)
+    }
+}
+
+/// Exactly `N` numbers that fit `T`.
+pub fn numbers<T: TryFrom<i64>, const N: usize>(items: &[Field<Scalar>]) -> Option<[T; N]> {
+    let number = |item: &Field<Scalar>| {
+        if let Field::Is(Scalar::Int(number)) = item { T::try_from(*number).ok() } else { None }
+    };
+    let items: &[_; N] = items.try_into().ok()?;
+    items.iter().map_while(number).collect::<arrayvec::ArrayVec<T, N>>().into_inner().ok()
+}
+
+#[inline]
+pub fn tile(code: i64, at: impl Display, out: &mut Violations) -> Option<Tile> {
+    tenhou::tile(code).or_else(|| {
+        out.refuse(
+            Code::UnknownTile,
+            at,
+            format_args!("found {code}, but expected 11-19, 21-29, 31-39, 41-47 or 51-53"),
+        )
+    })
+}

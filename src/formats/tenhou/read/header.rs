@@ -1,0 +1,142 @@
+//! A Tenhou log's keys besides `log`.
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::wire::{Document, WireHand};
+use crate::formats::field::{Field, Scalar};
+use crate::formats::tenhou;
+use crate::model::{BySeat, Extra, Header, Rule, RuleSet, Tile};
+use crate::violation::{Code, Violations, excerpt};
+
+/// Every hand file repeats these values.
+const EXTRA_BYTES: usize = 64 << 10;
+
+/// Returns the log's `ref` too.
+pub fn read(document: &Document, out: &mut Violations) -> (Header, String) {
+    let mut header = Header { names: read_names(document, out), ..Header::default() };
+    let (mut id, mut rule) = (String::new(), None);
+    for (key, raw) in &document.others {
+        match (key.as_str(), parse(raw).map(|value| if key == "lobby" { whole(value) } else { value })) {
+            ("rule", value) => rule = value.ok(),
+            // A majojson file's own keys are no part of its Tenhou log.
+            (key, _) if document.is_majojson && key != "title" => {}
+            (key, Err(reason)) => {
+                out.add(Code::FieldDefaulted, key, format_args!("{reason}; it is left out"))
+            }
+            (key, Ok(value)) if !reviewer_takes(key, &value) => {
+                let message =
+                    format_args!("found {}, which mjai-reviewer refuses; it is left out", excerpt(raw.get()));
+                out.add(Code::FieldDefaulted, key, message);
+            }
+            (key, Ok(value)) => {
+                if let ("ref", Some(reference)) = (key, value.as_str()) {
+                    id = reference.to_owned();
+                }
+                header.extras.push(Extra::new(key, &value));
+            }
+        }
+    }
+    header.rule = match rule {
+        Some(Value::Object(rule)) => read_rule(rule, document, out),
+        _ => {
+            out.add(Code::MissingRule, "rule", "found no object, but mjai-reviewer needs one");
+            Rule { name: None, extras: vec![red_fives_shown(document)] }
+        }
+    };
+    (header, id)
+}
+
+fn parse(raw: &RawValue) -> Result<Value, String> {
+    if raw.get().len() > EXTRA_BYTES {
+        return Err(format!("found {} bytes, but the limit is {EXTRA_BYTES}", raw.get().len()));
+    }
+    serde_json::from_str(raw.get()).map_err(|error| format!("found an unusable value: {error}"))
+}
+
+/// Data frames write 1 as 1.0, which mjai-reviewer refuses where it wants a whole number.
+fn whole(value: Value) -> Value {
+    value.as_f64().and_then(tenhou::number).unwrap_or(value)
+}
+
+fn reviewer_takes(key: &str, value: &Value) -> bool {
+    let all = |is_right: fn(&Value) -> bool| value.as_array().is_some_and(|items| items.iter().all(is_right));
+    value.is_null()
+        || match key {
+            "ratingc" => value.is_string(),
+            "lobby" => value.as_i64().is_some_and(|lobby| i32::try_from(lobby).is_ok()),
+            "dan" | "sx" => all(Value::is_string),
+            "rate" => all(Value::is_number),
+            _ => true,
+        }
+}
+
+fn read_names(document: &Document, out: &mut Violations) -> BySeat<String> {
+    let names = document.names.get();
+    let given = BySeat::from_fn(|seat| Some(names?.items.get(seat.index())?.get()?.to_string()));
+    let count = given.0.iter().flatten().count();
+    if count != 4 || names.is_some_and(|names| names.len != 4) {
+        let found =
+            names.map_or("no list".into(), |names| format!("{count} strings in a list of {}", names.len));
+        out.add(
+            Code::MissingName,
+            "name",
+            format_args!("found {found}, but mjai-reviewer needs four strings"),
+        );
+    }
+    BySeat(given.0.map(Option::unwrap_or_default))
+}
+
+fn read_rule(object: serde_json::Map<String, Value>, document: &Document, out: &mut Violations) -> Rule {
+    let mut rule =
+        Rule { name: object.get("disp").and_then(Value::as_str).map(str::to_owned), extras: Vec::new() };
+    let mut has_lost_count = false;
+    for (key, value) in object.into_iter().filter(|(key, _)| key != "disp") {
+        let is_count = ["aka", "aka51", "aka52", "aka53"].contains(&&key[..]);
+        let value = if is_count { whole(value) } else { value };
+        if !is_count || value.as_u64().is_some_and(|count| count <= 4) {
+            rule.extras.push(Extra::new(key, &value));
+        } else {
+            has_lost_count = true;
+            let message = format!(
+                "found {}, but mjai-reviewer needs 0 to 4; the red fives that the log shows count instead",
+                excerpt(&value.to_string())
+            );
+            out.add(Code::FieldDefaulted, format_args!("rule.{key}"), message);
+        }
+    }
+    if has_lost_count && rule.extras.iter().all(|extra| extra.key() != "aka") {
+        rule.extras.push(red_fives_shown(document));
+    }
+    let Some(name) = &rule.name else {
+        out.add(Code::MissingDisp, "rule.disp", "found no string, so mjai-reviewer assumes a hanchan");
+        return rule;
+    };
+    if rule.says_three_players() {
+        let message =
+            format_args!("found {}, which mjai-reviewer refuses as a three-player game", excerpt(name));
+        out.add(Code::DispThree, "rule.disp", message);
+    }
+    if rule.is_east_only() && rule.set() == RuleSet::Riichi {
+        out.add(
+            Code::EastOnly,
+            "rule.disp",
+            format_args!("found {}, which Mortal refuses as an East-only game", excerpt(name)),
+        );
+    }
+    rule
+}
+
+/// Whether the rule's name is one that Tenhou or its converters give a three-player game.
+pub fn is_for_three(header: &Header) -> bool {
+    let starts = ["三般", "三上", "三特", "三鳳", "三麻", "三人", "3-Player"];
+    header.rule.name.as_ref().is_some_and(|name| starts.iter().any(|start| name.starts_with(start)))
+}
+
+/// `aka`, going by the tiles.
+fn red_fives_shown(document: &Document) -> Extra {
+    let hands = document.log.get().into_iter().flat_map(|log| log.items.iter().filter_map(Field::get));
+    let rows = hands.flat_map(|hand| hand.rows.iter().skip(WireHand::INDICATORS).filter_map(Field::get));
+    let is_red = |item: &Field<Scalar>| matches!(item, Field::Is(Scalar::Int(code)) if tenhou::tile(*code).is_some_and(Tile::is_red));
+    Extra::new("aka", &u8::from(rows.flat_map(|row| &row.items).any(is_red)).into())
+}

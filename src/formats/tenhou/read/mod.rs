@@ -1,0 +1,74 @@
+//! Reads tenhou.net/6 JSON.
+
+mod hand;
+mod header;
+mod moves;
+mod order;
+mod result;
+mod wire;
+
+pub use wire::Document;
+use wire::WireHand;
+
+use crate::formats::field::Field;
+use crate::limits;
+use crate::model::{Origin, Record, Seat, Span};
+use crate::violation::{Code, Violations};
+
+impl Document<'_> {
+    /// `None` if it is no Tenhou log.
+    pub fn read(&self) -> Option<Record> {
+        let has_table = self.names.get().is_some() && self.others.iter().any(|(key, _)| key == "rule");
+        let has_hands = self
+            .log
+            .get()
+            .is_some_and(|log| log.items.iter().any(|hand| hand.get().is_some_and(|hand| hand.len > 4)));
+        let is_empty_log = self.log.get().is_some_and(|log| log.len == 0) && self.names.is_present();
+        if !(has_hands || has_table || is_empty_log) {
+            let message = "the majojson file has no `log`; only a complete riichi game has Tenhou's keys";
+            return self.is_majojson.then(|| Record::unusable(Code::NoTenhouKeys, message));
+        }
+
+        let mut out = Violations::default();
+        let (header, id) = header::read(self, &mut out);
+        let hands = self.log.required("log", &mut out);
+        let first_hand = hands.and_then(|log| log.items.first()?.get());
+        if header::is_for_three(&header) || first_hand.is_some_and(has_three_players) {
+            return Some(Record {
+                id,
+                ..Record::unusable(Code::ThreePlayers, "the game has three players, not four")
+            });
+        }
+        let hands = match hands {
+            Some(log) if log.len == 0 => {
+                out.refuse(Code::NoHands, "log", "found no hands, but expected at least one")
+            }
+            Some(log) if log.overflows() => out.refuse(
+                Code::TooLarge,
+                "log",
+                format_args!("found {} hands, but the limit is {}", log.len, limits::HANDS),
+            ),
+            log => log,
+        };
+
+        let mut record = Record { id, header, violations: out.about(None).collect(), ..Record::default() };
+        let mut span = Span::default();
+        for (place, wire) in hands.map_or(&[][..], |log| &log.items).iter().enumerate() {
+            let mut out = Violations::default();
+            let (id, played) = hand::read(wire, place, &record.header, &mut out);
+            span.push(id);
+            record.hands.extend(played);
+            record.violations.extend(out.about(id));
+        }
+        record.origin = Origin::Tenhou(span);
+        Some(record)
+    }
+}
+
+/// Tenhou writes a three-player hand with nothing in the fourth seat's arrays.
+fn has_three_players(hand: &WireHand) -> bool {
+    let is_empty = |row: &Field<wire::Row>| row.get().is_some_and(|row| row.len == 0);
+    let (first, last) = (WireHand::deal(Seat::ALL[0]), WireHand::deal(Seat::ALL[3]));
+    hand.rows.get(last..).is_some_and(|rows| rows.len() == 3 && rows.iter().all(is_empty))
+        && !is_empty(&hand.rows[first])
+}

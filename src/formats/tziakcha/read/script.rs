@@ -1,0 +1,65 @@
+//! The site's own encoding of a step: base64 of zlib of its JSON.
+
+use std::io::Read;
+
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use flate2::bufread::ZlibDecoder;
+
+use super::Reader;
+use super::wire::Step;
+use crate::formats::field::Field;
+use crate::formats::text::json;
+use crate::limits;
+use crate::violation::Code;
+
+/// Stands in `script` once a tool has put the step beside it.
+pub const DECODED: &str = "<Decoded>";
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// A zlib header's first byte makes an `e` in base64.
+pub fn could_be_one(script: &str) -> bool {
+    script == DECODED || (script.starts_with('e') && script.len() > 100 && !script.contains(' '))
+}
+
+pub fn with_step(script: &str, reader: &mut Reader, read: impl FnOnce(&mut Reader, &Step)) {
+    let json = match decode(script) {
+        Ok(json) => json,
+        Err((code, message)) => return reader.out.add(code, "script", message),
+    };
+    let end = json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    match serde_json::from_slice::<Field<Step>>(&json[..end]) {
+        Ok(step) => {
+            if let Some(step) = step.required("script", &mut reader.out) {
+                read(reader, step);
+            }
+        }
+        Err(error) => {
+            let (code, message) = json::explain(&json[..end], &error, 1);
+            reader.out.add(code, "script", format_args!("once decoded, {message}"));
+        }
+    }
+}
+
+fn decode(script: &str) -> Result<Vec<u8>, (Code, String)> {
+    let zlib = BASE64
+        .decode(script.trim_end_matches('\0').trim())
+        .map_err(|error| (Code::BadBase64, format!("expected base64: {error}")))?;
+    let mut json = Vec::with_capacity(8 << 10);
+    ZlibDecoder::new(&zlib[..])
+        .take(limits::DOCUMENT_BYTES as u64 + 1)
+        .read_to_end(&mut json)
+        .map_err(|error| (Code::BadZlib, format!("expected a whole zlib stream: {error}")))?;
+    if json.len() > limits::DOCUMENT_BYTES {
+        return Err((
+            Code::TooLarge,
+            format!("it decodes to more than the limit of {} MiB", limits::DOCUMENT_BYTES >> 20),
+        ));
+    }
+    Ok(json)
+}

@@ -1,0 +1,187 @@
+//! What a step says before play starts: settings, players, wall and dice.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::wire::{Player, Settings, Step};
+use super::{Root, text_of};
+use crate::formats::tziakcha::{self, Dice, TileId};
+use crate::model::{BySeat, Extra, Header, Rule, Scores, Seat, Sitting};
+use crate::violation::{Code, Violations};
+
+/// Keeps every sum of scores within Tenhou's 32 bits.
+pub const SCORE_RANGE: std::ops::RangeInclusive<i32> = -1_000_000..=1_000_000;
+/// Tenhou points for one Chinese Official point.
+pub const SCALE: i32 = 100;
+
+/// Whatever is by seat here is by Tenhou's index already.
+pub struct Setup {
+    pub round: Option<u8>,
+    pub header: Header,
+    pub wall: Option<([TileId; TileId::COUNT], Dice)>,
+    pub minimum_fan: i32,
+    pub base_points: i32,
+    pub shares_penalties: bool,
+    planned_hands: i32,
+    started: Option<i64>,
+    players: Option<BySeat<u32>>,
+    scores: BySeat<Option<i32>>,
+}
+
+impl Setup {
+    pub fn read(step: &Step, root: Root, out: &mut Violations) -> Self {
+        let round = step.round.required(format_args!("{root}i"), out).and_then(|&round| {
+            let valid = u8::try_from(round).ok().filter(|&round| round < tziakcha::ROUNDS);
+            valid.or_else(|| {
+                out.refuse(
+                    Code::BadRound,
+                    format_args!("{root}i"),
+                    format_args!("found {round}, but expected 0 to 15"),
+                )
+            })
+        });
+        let defaults = Settings::default();
+        if !step.game.is_present() {
+            out.add(
+                Code::FieldDefaulted,
+                format_args!("{root}g"),
+                "found no settings; the site's usual ones are assumed",
+            );
+        }
+        let game = step.game.optional(format_args!("{root}g"), out).unwrap_or(&defaults);
+        let title = game.title.optional(format_args!("{root}g.t"), out).map_or("", |title| title);
+        let hands =
+            game.hands.within(0..=1000, format_args!("{root}g.n"), out).unwrap_or(tziakcha::ROUNDS.into());
+        let started = step.started.optional(format_args!("{root}t"), out).copied();
+        let title =
+            Extra::new("title", &serde_json::json!([title, started.and_then(utc_date).unwrap_or_default()]));
+        let mut setup = Self {
+            round,
+            header: Header { names: BySeat::default(), rule: Rule::mcr(hands <= 4), extras: vec![title] },
+            minimum_fan: game
+                .minimum_fan
+                .within(0..=1000, format_args!("{root}g.l"), out)
+                .unwrap_or(tziakcha::MINIMUM_FAN),
+            base_points: game
+                .base_points
+                .within(0..=1000, format_args!("{root}g.b"), out)
+                .unwrap_or(tziakcha::BASE_POINTS),
+            shares_penalties: game.shares_penalties.optional(format_args!("{root}g.z"), out) == Some(&true),
+            wall: read_wall(step, root, out).zip(read_dice(step, root, out)),
+            planned_hands: hands,
+            started,
+            players: None,
+            scores: BySeat::default(),
+        };
+        setup.read_players(step, root, out);
+        setup
+    }
+
+    /// How far the record's seats are from Tenhou's indexes.
+    pub fn rotation(&self) -> u8 {
+        self.round.unwrap_or(0)
+    }
+
+    fn read_players(&mut self, step: &Step, root: Root, out: &mut Violations) {
+        let Some(list) = step.players.required(format_args!("{root}p"), out) else { return };
+        if list.len != 4 {
+            return out.add(
+                Code::PlayerCount,
+                format_args!("{root}p"),
+                format_args!("found {} players, but expected 4", list.len),
+            );
+        }
+        let mut ids = BySeat::<Option<String>>::default();
+        for (n, item) in list.items.iter().enumerate() {
+            let Some(Player { name, id, score }) = item.required(format_args!("{root}p[{n}]"), out) else {
+                continue;
+            };
+            let seat = Seat::ALL[n].plus(self.rotation());
+            if !name.is_present() {
+                out.add(
+                    Code::FieldDefaulted,
+                    format_args!("{root}p[{n}].n"),
+                    "found no name; an empty one is written",
+                );
+            }
+            let name = name.optional(format_args!("{root}p[{n}].n"), out);
+            self.header.names[seat] = name.map(|name| name.to_string()).unwrap_or_default();
+            self.scores[seat] = score.within(SCORE_RANGE, format_args!("{root}p[{n}].s"), out);
+            ids[seat] = text_of(id);
+        }
+        // Robots and guests may share an id.
+        let is_unique = |id: &&String| ids.0.iter().flatten().filter(|other| other == id).count() == 1;
+        let key = |seat| {
+            xxh3_64(ids[seat].as_ref().filter(is_unique).unwrap_or(&self.header.names[seat]).as_bytes())
+        };
+        self.players = Some(BySeat::from_fn(|seat| key(seat) as u32));
+    }
+
+    pub fn start_scores(&self) -> Scores {
+        BySeat::from_fn(|seat| 25000 + SCALE * self.scores[seat].unwrap_or(0))
+    }
+
+    pub fn sitting(&self, game: Option<String>, has_id: bool, has_next: bool) -> Option<Sitting> {
+        let round = self.round?;
+        // Without players, only the game's id can place it.
+        let players = self.players.or(game.as_ref().map(|_| BySeat::default()))?;
+        let mut founders = BySeat::default();
+        for seat in Seat::ALL {
+            founders[tziakcha::first_seats(round)[seat]] = players[seat.plus(round)];
+        }
+        let has_next = has_next && i32::from(round) + 1 < self.planned_hands;
+        let has_scores = self.scores.complete().is_some();
+        Some(Sitting {
+            game,
+            round,
+            started: self.started.unwrap_or(0),
+            players,
+            founders,
+            has_scores,
+            has_next,
+            has_id,
+        })
+    }
+}
+
+fn utc_date(unix_milliseconds: i64) -> Option<String> {
+    Some(time::UtcDateTime::from_unix_timestamp(unix_milliseconds.div_euclid(1000)).ok()?.date().to_string())
+}
+
+fn read_dice(step: &Step, root: Root, out: &mut Violations) -> Option<Dice> {
+    let &packed = step.dice.required(format_args!("{root}d"), out)?;
+    Dice::decode(packed).or_else(|| {
+        out.refuse(
+            Code::BadDice,
+            format_args!("{root}d"),
+            format_args!("found {packed:#x}, but expected four hex digits from 1 to 6"),
+        )
+    })
+}
+
+fn read_wall(step: &Step, root: Root, out: &mut Violations) -> Option<[TileId; TileId::COUNT]> {
+    let hex = step.wall.required(format_args!("{root}w"), out)?;
+    decode_wall(hex).map_err(|message| out.add(Code::BadWall, format_args!("{root}w"), message)).ok()
+}
+
+fn decode_wall(hex: &str) -> Result<[TileId; TileId::COUNT], String> {
+    let ids: [u8; TileId::COUNT] = const_hex::decode_to_array(hex).map_err(|error| {
+        format!(
+            "expected {} hex digits, but found {} characters: {error}",
+            2 * TileId::COUNT,
+            hex.chars().count()
+        )
+    })?;
+    let mut wall = [TileId::default(); TileId::COUNT];
+    let mut seen = [false; TileId::COUNT];
+    for (position, id) in ids.into_iter().enumerate() {
+        let tile = TileId::new(id)
+            .ok_or_else(|| format!("found the id {id} at position {position}, but expected 0 to 143"))?;
+        if std::mem::replace(&mut seen[tile.index()], true) {
+            return Err(format!(
+                "found {tile} a second time at position {position}, but expected each tile once"
+            ));
+        }
+        wall[position] = tile;
+    }
+    Ok(wall)
+}
