@@ -6,11 +6,12 @@ use std::io::BufRead;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::export::csv::{IndexRow, ReportRow};
-use crate::export::game::{Emit, OutputFile};
+use crate::export::game::{Emit, OutputFile, Rendered};
+use crate::export::prepared::PreparedRecord;
 use crate::export::url;
 use crate::formats::tenhou::URL_LIMIT;
 use crate::formats::text::{self, Block, Blocks};
-use crate::group::{self, Card, Catalog, Plan, RecordNo};
+use crate::group::{self, Card, Catalog, Plan, RecordFacts, RecordNo};
 use crate::model::{Origin, Record};
 use crate::violation::{Code, Violation};
 
@@ -43,14 +44,19 @@ pub struct Conversion {
 /// assert_eq!(broken.report[0].violation.code, paipu::Code::Truncated);
 /// ```
 pub fn convert_bytes(name: &str, bytes: &[u8], emit: Emit) -> Conversion {
-    let records: Vec<_> = read_records(name, bytes).collect();
-    let catalog = OneFile { name, cards: records.iter().map(Card::of).collect(), records };
+    let prepare = |record| (Card::of(&record), PreparedRecord::new(record, emit));
+    let (cards, records) = read_records(name, bytes).map(prepare).unzip();
+    let catalog = OneFile { name, cards, records };
     let mut plan = Plan::new(&catalog.cards);
     let Ok(()) = plan.name_games(&catalog, |_, _, _| Ok(false));
     plan.sort_findings();
     let mut conversion = Conversion::default();
     for game in &plan.games {
-        let Ok((rendered, _)) = group::render(&catalog, game, plan.members(game), emit);
+        let numbers = plan.members(game);
+        let member = |&number: &RecordNo| (Cow::Borrowed(&catalog.records[number as usize]), name.into());
+        let members: Vec<_> = numbers.iter().map(member).collect();
+        let rendered =
+            Rendered::new(&game.name, &group::parts(&catalog.cards, game, numbers), &members, emit);
         let first_row = conversion.index.len();
         let shift = |file: OutputFile| OutputFile {
             rows: first_row + file.rows.start..first_row + file.rows.end,
@@ -111,7 +117,7 @@ pub(crate) fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Violation> {
 
 struct OneFile<'a> {
     name: &'a str,
-    records: Vec<Record>,
+    records: Vec<PreparedRecord>,
     cards: Vec<Card>,
 }
 
@@ -122,8 +128,8 @@ impl Catalog for OneFile<'_> {
         &self.cards
     }
 
-    fn record(&self, number: RecordNo) -> Result<Cow<'_, Record>, Infallible> {
-        Ok(Cow::Borrowed(&self.records[number as usize]))
+    fn facts(&self, number: RecordNo) -> Result<Cow<'_, RecordFacts>, Infallible> {
+        Ok(Cow::Borrowed(&self.records[number as usize].facts))
     }
 
     fn file(&self, _: RecordNo) -> Cow<'_, str> {

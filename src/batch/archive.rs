@@ -11,9 +11,9 @@ use super::out_dir::OutDir;
 use super::scan::{self, Frame, RECORDS_OFFSET, Scanned, Store};
 use super::walk::{Listing, Source};
 use super::{Observer, Stage, keep_going};
+use crate::export::game::Member;
 use crate::formats::text::Block;
-use crate::group::{Card, Catalog, RecordNo};
-use crate::model::Record;
+use crate::group::{Card, Catalog, RecordFacts, RecordNo};
 
 /// Files are read in waves of at most this much, each stored before the next begins.
 const WAVE_FILES: usize = 2048;
@@ -82,6 +82,11 @@ impl Archive {
 
     pub fn source(&self, number: RecordNo) -> &Source {
         &self.listing.sources[self.card(number).source as usize]
+    }
+
+    pub fn member(&self, number: RecordNo) -> Result<Member<'_>> {
+        let record = self.shelf.store.journal.load(self.shelf.stored[number as usize].extent)?;
+        Ok((Cow::Owned(record), self.file(number)))
     }
 
     /// The first file or folder that may hold records, but could not be read.
@@ -244,7 +249,7 @@ impl Catalog for Archive {
         &self.shelf.cards
     }
 
-    fn record(&self, number: RecordNo) -> Result<Cow<'_, Record>> {
+    fn facts(&self, number: RecordNo) -> Result<Cow<'_, RecordFacts>> {
         self.shelf.store.journal.load(self.shelf.stored[number as usize].extent).map(Cow::Owned)
     }
 

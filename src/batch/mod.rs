@@ -115,7 +115,7 @@ pub fn convert(
         OutDir::refuse_foreign(out)?;
         let listing = Listing::walk(&inputs, Some(out), observer)?;
         let out = OutDir::open(out)?;
-        let archive = Archive::scan(listing, Store::open(&out, options.force)?, observer)?;
+        let archive = Archive::scan(listing, Store::open(&out, options.emit, options.force)?, observer)?;
         if options.prune
             && let Some(path) = archive.out_of_reach()
         {

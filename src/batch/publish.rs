@@ -146,7 +146,7 @@ impl Publisher<'_> {
                 ..Published::default()
             });
         }
-        match guard(|| group::render(self.archive, game, members, self.options.emit)) {
+        match guard(|| self.render(game, members)) {
             Ok(rendered) => self.update(game, &old, fingerprint, rendered?),
             Err(violation) => {
                 let findings = members
@@ -155,6 +155,18 @@ impl Publisher<'_> {
                 Ok(Published { findings: findings.collect(), ..Published::default() })
             }
         }
+    }
+
+    /// Returns, for each row of the index, the record that it is from too.
+    fn render(&self, game: &Game, numbers: &[RecordNo]) -> Result<(Rendered, Vec<RecordNo>)> {
+        let members =
+            numbers.iter().map(|&number| self.archive.member(number)).collect::<Result<Vec<_>>>()?;
+        let parts = group::parts(self.archive.cards(), game, numbers);
+        let hands = |&number| std::iter::repeat_n(number, self.archive.card(number).hands.into());
+        Ok((
+            Rendered::new(&game.name, &parts, &members, self.options.emit),
+            numbers.iter().flat_map(hands).collect(),
+        ))
     }
 
     fn update(

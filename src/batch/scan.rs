@@ -13,6 +13,8 @@ use super::journal::{self, Extent, FRAME_HEAD, Journal};
 use super::out_dir::OutDir;
 use super::walk::Source;
 use crate::convert::read_block;
+use crate::export::game::Emit;
+use crate::export::prepared::PreparedRecord;
 use crate::formats::text::{Block, Blocks};
 use crate::group::{Card, digest};
 use crate::model::Record;
@@ -54,24 +56,27 @@ pub struct Store {
     pub journal: Journal,
     /// The frames of earlier runs, by their keys.
     pub earlier: HashMap<u64, Extent>,
-    /// A check writes no hand, and so needs no moves.
-    keeps_moves: bool,
+    /// What the records are prepared for.
+    emit: Emit,
 }
 
 impl Store {
     pub fn for_check() -> Result<Self> {
-        Ok(Self { journal: Journal::temporary()?, earlier: HashMap::new(), keeps_moves: false })
+        Ok(Self { journal: Journal::temporary()?, earlier: HashMap::new(), emit: Emit::NOTHING })
     }
 
-    pub fn open(out: &OutDir, start_anew: bool) -> Result<Self> {
+    pub fn open(out: &OutDir, emit: Emit, start_anew: bool) -> Result<Self> {
         let mut earlier = HashMap::new();
-        let journal =
-            Journal::open(out.state("records"), &format!("paipu records {BUILD}\n"), |extent, payload| {
+        let journal = Journal::open(
+            out.state("records"),
+            &format!("paipu records {BUILD} {emit:?}\n"),
+            |extent, payload| {
                 if let Some(key) = payload.first_chunk().filter(|_| !start_anew) {
                     earlier.insert(u64::from_le_bytes(*key), extent);
                 }
-            })?;
-        Ok(Self { journal, earlier, keeps_moves: true })
+            },
+        )?;
+        Ok(Self { journal, earlier, emit })
     }
 
     /// That block of the source as an earlier run read it, if the source is unchanged.
@@ -106,16 +111,13 @@ impl Store {
     }
 
     fn pack(&self, key: u64, records: Vec<Record>, is_last: bool) -> Scanned {
-        let mut bytes = Vec::with_capacity(records.iter().map(|record| 384 + 512 * record.hands.len()).sum());
+        let mut bytes =
+            Vec::with_capacity(records.iter().map(|record| 384 + 1536 * record.hands.len()).sum());
         bytes.resize(FRAME_HEAD + RECORDS_OFFSET, 0);
         let mut contents = Contents { is_last, records: Vec::with_capacity(records.len()) };
-        for mut record in records {
+        for record in records {
             let (card, start) = (Card::of(&record), bytes.len());
-            if !self.keeps_moves {
-                record.hands.truncate(usize::from(card.place().is_some()));
-                record.hands.iter_mut().for_each(|played| played.hand.events.clear());
-            }
-            bytes = journal::encode(&record, bytes);
+            bytes = journal::encode(&PreparedRecord::new(record, self.emit), bytes);
             contents.records.push(Listed {
                 card,
                 len: (bytes.len() - start) as u32,
@@ -126,7 +128,7 @@ impl Store {
         bytes[FRAME_HEAD..][..8].copy_from_slice(&key.to_le_bytes());
         bytes[FRAME_HEAD + 8..][..4].copy_from_slice(&contents_offset.to_le_bytes());
         // A check never comes back to its frames.
-        if self.keeps_moves {
+        if !self.emit.is_empty() {
             bytes = journal::encode(&contents, bytes);
             journal::seal(&mut bytes);
         }

@@ -7,10 +7,12 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::csv::IndexRow;
+use super::prepared::{PreparedHand, PreparedRecord};
 use crate::formats::mjai::write as mjai;
-use crate::formats::tenhou::write::{self as tenhou, Frame};
-use crate::model::{Hand, Header, Played, Record};
-use crate::rules::review::{self, ReviewCopy};
+use crate::formats::tenhou::write::Frame;
+use crate::group::Part;
+use crate::model::{Header, Origin};
+use crate::rules::review;
 
 /// A kind of output, each in a folder of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,6 +52,13 @@ impl FromStr for Output {
 pub struct Emit([bool; 4]);
 
 impl Emit {
+    /// For a run that only checks.
+    pub const NOTHING: Self = Self([false; 4]);
+
+    pub fn is_empty(self) -> bool {
+        self == Self::NOTHING
+    }
+
     pub const fn has(self, output: Output) -> bool {
         self.0[output as usize]
     }
@@ -82,22 +91,51 @@ pub struct OutputFile {
 }
 
 /// The hands that share a file in `games/`.
-pub struct Container<'a> {
+struct Container<'a> {
     /// Its path below `games/`, less the extension.
-    pub stem: String,
-    pub header: Cow<'a, Header>,
+    stem: String,
+    header: Cow<'a, Header>,
     /// Whether its header's `connection` still counts its hands rightly.
-    pub is_complete: bool,
-    pub hands: Vec<Placed<'a>>,
+    is_complete: bool,
+    hands: Vec<Placed<'a>>,
 }
 
-pub struct Placed<'a> {
-    pub number: usize,
-    pub file: &'a str,
-    pub record: &'a Record,
-    pub played: &'a Played,
+struct Placed<'a> {
+    number: usize,
+    file: &'a str,
+    record: &'a PreparedRecord,
+    hand: &'a PreparedHand,
 }
 
+/// A record of a game, and its file as the user would name it.
+pub type Member<'a> = (Cow<'a, PreparedRecord>, Cow<'a, str>);
+
+impl<'a> Container<'a> {
+    /// `None` if the records have no sound hand.
+    fn new(stem: String, members: &'a [Member]) -> Option<Self> {
+        let (mut hands, mut earlier) = (Vec::new(), 0);
+        for (record, file) in members {
+            let (first, length) = match &record.facts.origin {
+                Origin::Tziakcha(sitting) => (usize::from(sitting.round), 1),
+                Origin::Tenhou(span) => (earlier, usize::from(span.hands)),
+                Origin::Unknown => continue,
+            };
+            earlier += length;
+            let number = |hand: &PreparedHand| first + 1 + usize::from(hand.place);
+            hands.extend(record.hands.iter().map(|hand| Placed { number: number(hand), file, record, hand }));
+        }
+        let (first, last) = (&members.first()?.0.header, &members.last()?.0.header);
+        let mut header = Cow::Borrowed(first);
+        // Only the last record has the final standings.
+        for extra in last.extras.iter().filter(|extra| first.extra(extra.key()).is_none()) {
+            header.to_mut().extras.push(extra.clone());
+        }
+        let is_complete = members.len() == 1 && hands.len() == earlier;
+        (!hands.is_empty()).then_some(Self { stem, header, is_complete, hands })
+    }
+}
+
+/// A game's files, and a row of the index for each of its members' hands, in their order.
 #[derive(Default)]
 pub struct Rendered {
     pub files: Vec<OutputFile>,
@@ -105,33 +143,43 @@ pub struct Rendered {
 }
 
 impl Rendered {
-    pub fn add(&mut self, game: &str, container: &Container, emit: Emit) {
+    /// `members` are in the order of play, and were prepared for the same `emit`.
+    pub fn new(game: &str, parts: &[Part], members: &[Member], emit: Emit) -> Self {
+        let mut rendered = Self::default();
+        for part in parts {
+            if let Some(container) =
+                Container::new([game, &part.suffix].concat(), &members[part.members.clone()])
+            {
+                rendered.add(game, &container, emit);
+            }
+        }
+        rendered
+    }
+
+    fn add(&mut self, game: &str, container: &Container, emit: Emit) {
         let rows = self.index.len()..self.index.len() + container.hands.len();
         self.index.extend(container.hands.iter().map(|placed| IndexRow {
             file: placed.file.to_owned(),
-            record: placed.record.id.clone(),
+            record: placed.record.facts.id.clone(),
             game: game.to_owned(),
-            hand: placed.played.hand.id,
+            hand: placed.hand.id,
             names: placed.record.header.names.clone(),
             hand_file: None,
             game_file: None,
             review_file: None,
-            review_cut: None,
+            review_cut: placed.hand.review_cut,
         }));
-        let mut texts = Vec::new();
-        if emit.has(Output::Games) || emit.has(Output::Hands) {
-            texts.extend(container.hands.iter().map(|placed| tenhou::hand(&placed.played.hand)));
-        }
         if emit.has(Output::Hands) {
-            self.add_hands(game, container, &texts, rows.start);
+            self.add_hands(game, container, rows.start);
         }
         if emit.has(Output::Games) {
+            let texts: Vec<_> = container.hands.iter().map(|placed| &placed.hand.text).collect();
             let bytes = Frame::for_container(&container.header, container.is_complete).around(&texts);
             let path = self.add_file(Output::Games, &container.stem, bytes, rows.clone());
             self.index[rows.clone()].iter_mut().for_each(|row| row.game_file = Some(path.clone()));
         }
         if emit.has(Output::Review) || emit.has(Output::Mjai) {
-            self.add_review(container, &texts, rows, emit);
+            self.add_review(container, rows, emit);
         }
     }
 
@@ -141,46 +189,33 @@ impl Rendered {
         path
     }
 
-    fn add_hands(&mut self, game: &str, container: &Container, texts: &[Vec<u8>], first_row: usize) {
-        let mut hands = (first_row..).zip(texts);
+    fn add_hands(&mut self, game: &str, container: &Container, mut row: usize) {
         for of_one_record in container.hands.chunk_by(|a, b| std::ptr::eq(a.record, b.record)) {
             let frame = Frame::for_one_hand(&of_one_record[0].record.header);
-            for (placed, (row, text)) in of_one_record.iter().zip(&mut hands) {
-                let stem = format!("{game}/{:02}-{}", placed.number, placed.played.hand.id);
-                self.index[row].hand_file =
-                    Some(self.add_file(Output::Hands, &stem, frame.around(&[text]), row..row + 1));
+            for placed in of_one_record {
+                let stem = format!("{game}/{:02}-{}", placed.number, placed.hand.id);
+                let bytes = frame.around(&[&placed.hand.text]);
+                self.index[row].hand_file = Some(self.add_file(Output::Hands, &stem, bytes, row..row + 1));
+                row += 1;
             }
         }
     }
 
-    fn add_review(&mut self, container: &Container, texts: &[Vec<u8>], rows: Range<usize>, emit: Emit) {
-        let header = review::header(&container.header);
-        let copies: Vec<_> = (container.hands.iter())
-            .map(|placed| match header {
-                Ok(_) => review::copy(placed.played, &container.header),
-                Err(code) => ReviewCopy { hand: None, cut: Some(code) },
-            })
-            .collect();
-        let kept: Vec<&Hand> = copies.iter().filter_map(|copy| copy.hand.as_deref()).collect();
-        let header = header.ok().filter(|_| !kept.is_empty());
-
-        let path = header.as_ref().filter(|_| emit.has(Output::Review)).map(|header| {
-            let text = |(index, copy): (usize, &ReviewCopy)| match (copy.hand.as_ref()?, texts.get(index)) {
-                (Cow::Borrowed(_), Some(unchanged)) => Some(Cow::from(unchanged)),
-                (hand, _) => Some(tenhou::hand(hand).into()),
-            };
-            let texts: Vec<_> = copies.iter().enumerate().filter_map(text).collect();
-            let frame = Frame::for_container(header, container.is_complete && kept.len() == copies.len());
-            self.add_file(Output::Review, &container.stem, frame.around(&texts), rows.clone())
-        });
-        for (row, copy) in self.index[rows.clone()].iter_mut().zip(&copies) {
-            row.review_file = path.clone().filter(|_| copy.hand.is_some());
-            row.review_cut = copy.cut;
+    fn add_review(&mut self, container: &Container, rows: Range<usize>, emit: Emit) {
+        let hands = || container.hands.iter().map(|placed| placed.hand);
+        let texts: Vec<_> = hands().filter_map(PreparedHand::review_text).collect();
+        let header = review::header(&container.header).ok().filter(|_| !texts.is_empty());
+        if let Some(header) = header.as_ref().filter(|_| emit.has(Output::Review)) {
+            let frame = Frame::for_container(header, container.is_complete && texts.len() == rows.len());
+            let path = self.add_file(Output::Review, &container.stem, frame.around(&texts), rows.clone());
+            for (row, hand) in self.index[rows.clone()].iter_mut().zip(hands()) {
+                row.review_file = hand.review_text().map(|_| path.clone());
+            }
         }
         if emit.has(Output::Mjai) {
-            let whole = || container.hands.iter().map(|placed| &placed.played.hand).collect::<Vec<_>>();
-            let bytes = header
-                .map_or_else(|| mjai::game(&container.header, &whole()), |header| mjai::game(&header, &kept));
+            let hands = hands().filter(|hand| header.is_none() || hand.review_text().is_some());
+            let events: Vec<_> = hands.map(|hand| &hand.mjai[..]).collect();
+            let bytes = mjai::game(header.as_ref().unwrap_or(&container.header), &events);
             self.add_file(Output::Mjai, &container.stem, bytes, rows);
         }
     }

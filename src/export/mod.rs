@@ -2,4 +2,5 @@
 
 pub mod csv;
 pub mod game;
+pub mod prepared;
 pub mod url;

@@ -1,8 +1,8 @@
 //! Violations that no one record shows, and the report's rows.
 
-use super::{Catalog, Plan, RecordNo};
+use super::{Catalog, Plan, RecordFacts, RecordNo};
 use crate::export::csv::ReportRow;
-use crate::model::{HandId, Origin, Record, Seat};
+use crate::model::{HandId, Origin, Seat};
 use crate::violation::{Code, Violation};
 
 pub struct Finding {
@@ -38,7 +38,7 @@ impl Plan {
         if !catalog.card(number).has_violations && findings.peek().is_none() {
             return Ok(Vec::new());
         }
-        let record = catalog.record(number)?;
+        let record = catalog.facts(number)?;
         let found = findings
             .map(|finding| word(catalog, &record, &finding.problem))
             .collect::<Result<Vec<_>, _>>()?;
@@ -57,9 +57,9 @@ fn hand_id(round: u8) -> HandId {
     HandId { round, honba: 0 }
 }
 
-fn word<C: Catalog>(catalog: &C, record: &Record, problem: &Problem) -> Result<Violation, C::Error> {
+fn word<C: Catalog>(catalog: &C, record: &RecordFacts, problem: &Problem) -> Result<Violation, C::Error> {
     let source_of = |number| {
-        let (file, other) = (catalog.file(number), catalog.record(number)?);
+        let (file, other) = (catalog.file(number), catalog.facts(number)?);
         Ok(if other.location.is_empty() { file.into_owned() } else { format!("{file}, {}", other.location) })
     };
     let mut hand =
@@ -86,30 +86,29 @@ fn word<C: Catalog>(catalog: &C, record: &Record, problem: &Problem) -> Result<V
         }
         Problem::PlayersChanged(before) => {
             let [found, expected] =
-                [record, &*catalog.record(before)?].map(|record| record.header.names.0.join(", "));
+                [record, &*catalog.facts(before)?].map(|record| record.names.0.join(", "));
             (
                 Code::PlayersChanged,
                 format!("found the players {found} after {expected}; a further container starts here"),
             )
         }
         Problem::ScoreChain(before) => {
-            (Code::ScoreChain, broken_chain(record, &*catalog.record(before)?).unwrap_or_default())
+            (Code::ScoreChain, broken_chain(record, &*catalog.facts(before)?).unwrap_or_default())
         }
     };
     Ok(Violation { code, hand, location: record.location.clone(), message })
 }
 
-fn broken_chain(record: &Record, before: &Record) -> Option<String> {
+fn broken_chain(record: &RecordFacts, before: &RecordFacts) -> Option<String> {
     let (Origin::Tziakcha(now), Origin::Tziakcha(then)) = (&record.origin, &before.origin) else {
         return None;
     };
-    let (start, earlier) = (record.hands.first()?.hand.scores, &before.hands.first()?.hand);
+    let (start, earlier) = (record.scores?[0], before.scores?[1]);
     let difference = |seat: Seat| {
-        let left = earlier.scores_after()
-            [Seat::ALL.into_iter().find(|&old| then.players[old] == now.players[seat])?];
-        let name = record.header.player(seat);
+        let left = earlier[Seat::ALL.into_iter().find(|&old| then.players[old] == now.players[seat])?];
+        let name = &record.names[seat];
         (left != start[seat])
-            .then(|| format!("{name} starts at {}, but ended {} at {left}", start[seat], earlier.id))
+            .then(|| format!("{name} starts at {}, but ended {} at {left}", start[seat], hand_id(then.round)))
     };
     Some(Seat::ALL.into_iter().filter_map(difference).collect::<Vec<_>>().join("; "))
 }

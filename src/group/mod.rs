@@ -3,6 +3,7 @@
 
 mod card;
 mod containers;
+mod facts;
 mod findings;
 mod names;
 mod tenhou;
@@ -12,11 +13,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub use card::{Card, Link, digest};
-pub use containers::render;
+pub use containers::{Part, parts};
+pub use facts::RecordFacts;
 pub use findings::{Finding, Problem};
 pub use names::name_key;
-
-use crate::model::Record;
 
 /// A record's place in path order.
 pub type RecordNo = u32;
@@ -26,7 +26,7 @@ pub trait Catalog: Sync {
     type Error: Send;
 
     fn cards(&self) -> &[Card];
-    fn record(&self, number: RecordNo) -> Result<Cow<'_, Record>, Self::Error>;
+    fn facts(&self, number: RecordNo) -> Result<Cow<'_, RecordFacts>, Self::Error>;
     /// The record's file, as the user would name it.
     fn file(&self, number: RecordNo) -> Cow<'_, str>;
     /// The same file's path below its input, with `/`.

@@ -32,7 +32,7 @@ impl Plan {
             let mut name = wanted.clone();
             for attempt in 0_u32.. {
                 let keys: Vec<_> =
-                    parts.iter().map(|(suffix, _)| name_key(&[&name, suffix.as_str()].concat())).collect();
+                    parts.iter().map(|part| name_key(&[&name, part.suffix.as_str()].concat())).collect();
                 let key = name_key(&name);
                 if !names.contains(&key)
                     && keys.iter().all(|key| !stems.contains(key))
@@ -56,7 +56,7 @@ impl Plan {
 fn wanted_name<C: Catalog>(catalog: &C, game: &Game) -> Result<(String, String), C::Error> {
     Ok(match game.named_after {
         NamedAfter::Record(number) => {
-            let record = catalog.record(number)?;
+            let record = catalog.facts(number)?;
             let game =
                 if let Origin::Tziakcha(sitting) = &record.origin { sitting.game.as_ref() } else { None };
             let id = game.unwrap_or(&record.id);

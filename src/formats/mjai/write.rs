@@ -4,8 +4,9 @@ use crate::formats::json_out::Json;
 use crate::model::{Action, Event, Hand, Header, Kind, Meld, MeldKind, Outcome, Seat, Tile};
 use crate::rules::dora::DoraClock;
 
-pub fn game(header: &Header, hands: &[&Hand]) -> Vec<u8> {
-    let mut out = Vec::with_capacity(hands.iter().map(|hand| 1024 + 52 * hand.events.len()).sum());
+/// `hands` are the lines that [`hand`] gives.
+pub fn game(header: &Header, hands: &[&[u8]]) -> Vec<u8> {
+    let mut out = Vec::with_capacity(hands.iter().map(|hand| hand.len()).sum::<usize>() + 256);
     out.raw(r#"{"type":"start_game","names":"#);
     out.list(&header.names.0, |out, name| out.string(name));
     out.raw(if header.rule.is_east_only() { r#","kyoku_first":4"# } else { r#","kyoku_first":0"# });
@@ -14,12 +15,15 @@ pub fn game(header: &Header, hands: &[&Hand]) -> Vec<u8> {
     } else {
         ",\"aka_flag\":true}\n"
     });
-    hands.iter().for_each(|played| hand(&mut out, played));
+    hands.iter().for_each(|lines| out.extend_from_slice(lines));
     out.raw("{\"type\":\"end_game\"}\n");
     out
 }
 
-fn hand(out: &mut Vec<u8>, hand: &Hand) {
+/// From `start_kyoku` to `end_kyoku`.
+pub fn hand(hand: &Hand) -> Vec<u8> {
+    let mut lines = Vec::with_capacity(1024 + 52 * hand.events.len());
+    let out = &mut lines;
     let mut indicators = hand.indicators.iter().copied();
     start(out, hand, indicators.next());
     let (mut clock, mut declarer) = (DoraClock::default(), None);
@@ -41,6 +45,7 @@ fn hand(out: &mut Vec<u8>, hand: &Hand) {
         play(out, event);
     }
     end(out, hand);
+    lines
 }
 
 fn start(out: &mut Vec<u8>, hand: &Hand, indicator: Option<Tile>) {

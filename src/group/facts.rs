@@ -1,0 +1,26 @@
+//! What grouping loads of a record, to name its game or to word a finding.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{BySeat, Origin, Record, Scores};
+use crate::violation::Violation;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RecordFacts {
+    pub id: String,
+    pub location: String,
+    pub origin: Origin,
+    pub names: BySeat<String>,
+    /// Before its first sound hand, and after its last.
+    pub scores: Option<[Scores; 2]>,
+    pub violations: Vec<Violation>,
+}
+
+impl RecordFacts {
+    pub fn of(record: Record) -> Self {
+        let Record { id, location, origin, header, hands, violations } = record;
+        let ends = hands.first().zip(hands.last());
+        let scores = ends.map(|(first, last)| [first.hand.scores, last.hand.scores_after()]);
+        Self { id, location, origin, names: header.names, scores, violations }
+    }
+}
