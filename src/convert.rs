@@ -13,7 +13,7 @@ use crate::formats::tenhou::URL_LIMIT;
 use crate::formats::text::{self, Block, Blocks};
 use crate::group::{self, Card, Catalog, Plan, RecordFacts, RecordNo};
 use crate::model::{Origin, Record};
-use crate::violation::{Code, Violation};
+use crate::violation::{At, Code, Location, Violation};
 
 /// What `paipu convert` would write for one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -91,9 +91,11 @@ pub(crate) fn read_block(path: &str, block: &Block) -> Vec<Record> {
 fn check_urls(record: &mut Record) {
     for played in &record.hands {
         if let Some(length) = url::excess_length(&record.header, &played.hand) {
-            let location = match (&record.origin, record.location.as_str()) {
-                (Origin::Tenhou(_), "") => format!("log[{}]", played.place),
-                (_, location) => location.to_owned(),
+            let location = match record.origin {
+                Origin::Tenhou(_) if record.location.is_whole() => {
+                    At::top("log").index(played.place.into()).into()
+                }
+                _ => record.location.clone(),
             };
             let message = format!("the viewer's URL has {length} characters, but servers take {URL_LIMIT}");
             record.violations.push(Violation {
@@ -111,7 +113,11 @@ pub(crate) fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Violation> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let said =
             panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-        Violation::new(Code::InternalError, "", format!("paipu panicked: {}", said.unwrap_or("no message")))
+        Violation::new(
+            Code::InternalError,
+            Location::WHOLE,
+            format!("paipu panicked: {}", said.unwrap_or("no message")),
+        )
     })
 }
 

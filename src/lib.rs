@@ -25,7 +25,7 @@ pub use convert::{Conversion, convert_bytes, read_records};
 pub use export::csv::{IndexRow, ReportRow};
 pub use export::game::{Emit, Output, OutputFile};
 pub use export::url::{Page, url};
-pub use violation::{Code, Severity, Violation};
+pub use violation::{Code, Location, PathStep, Severity, Violation};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -19,7 +19,7 @@ use crate::convert::guard;
 use crate::export::csv::{self, IndexRow};
 use crate::export::game::{Output, OutputFile, Rendered};
 use crate::group::{self, Catalog, Finding, Game, Plan, Problem, RecordNo, digest, name_key};
-use crate::violation::{Code, Violation};
+use crate::violation::{Code, Location, Violation};
 
 /// So many games' rows of the index wait in memory at a time.
 const WAVE_GAMES: usize = 2048;
@@ -305,6 +305,6 @@ impl Step {
             }
         }
         let hand = (file.kind == Output::Hands).then(|| index[file.rows.start].hand);
-        Some(Violation { hand, ..Violation::new(code, "", format!("{} {message}", file.path)) })
+        Some(Violation { hand, ..Violation::new(code, Location::WHOLE, format!("{} {message}", file.path)) })
     }
 }

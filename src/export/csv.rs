@@ -35,7 +35,7 @@ impl Row for ReportRow {
             &hand,
             code.severity().name(),
             code.name(),
-            location,
+            &location.to_string(),
             message,
         ]
         .into_iter()

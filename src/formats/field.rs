@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use crate::violation::{Code, Violations};
+use crate::violation::{At, Code, Violations};
 
 pub type Text<'a> = Cow<'a, str>;
 
@@ -109,7 +109,7 @@ impl<'de, T: Shape<'de>> Field<T> {
 
     /// The value, or a violation.
     #[inline]
-    pub fn required(&self, at: impl Display, out: &mut Violations) -> Option<&T> {
+    pub fn required(&self, at: At, out: &mut Violations) -> Option<&T> {
         match self {
             Self::Is(value) => Some(value),
             Self::Absent => out.refuse(Code::MissingField, at, self.mismatch()),
@@ -118,15 +118,15 @@ impl<'de, T: Shape<'de>> Field<T> {
     }
 
     /// Like `required`, but it may be absent.
-    pub fn optional(&self, at: impl Display, out: &mut Violations) -> Option<&T> {
+    pub fn optional(&self, at: At, out: &mut Violations) -> Option<&T> {
         if self.is_present() { self.required(at, out) } else { None }
     }
 }
 
 impl Field<i64> {
     /// A number that may be absent.
-    pub fn within(&self, range: RangeInclusive<i32>, at: impl Display, out: &mut Violations) -> Option<i32> {
-        let &found = self.optional(&at, out)?;
+    pub fn within(&self, range: RangeInclusive<i32>, at: At, out: &mut Violations) -> Option<i32> {
+        let &found = self.optional(at, out)?;
         i32::try_from(found).ok().filter(|number| range.contains(number)).or_else(|| {
             let message = format_args!("found {found}, but expected {} to {}", range.start(), range.end());
             out.refuse(Code::WrongType, at, message)

@@ -99,7 +99,7 @@ impl Place {
             .map(|played| [in_no_order(played.hand.scores), in_no_order(played.hand.scores_after())]);
         Self {
             // An id made up of a file's name and a place in it is no claim: other folders have the same.
-            id: if sitting.has_id || record.location.is_empty() {
+            id: if sitting.has_id || record.location.is_whole() {
                 xxh3_64(record.id.as_bytes())
             } else {
                 digest(&(content, &sitting.game))

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::{BySeat, Origin, Record, Scores};
-use crate::violation::Violation;
+use crate::violation::{Location, Violation};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RecordFacts {
     pub id: String,
-    pub location: String,
+    pub location: Location,
     pub origin: Origin,
     pub names: BySeat<String>,
     /// Before its first sound hand, and after its last.

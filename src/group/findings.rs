@@ -60,7 +60,7 @@ fn hand_id(round: u8) -> HandId {
 fn word<C: Catalog>(catalog: &C, record: &RecordFacts, problem: &Problem) -> Result<Violation, C::Error> {
     let source_of = |number| {
         let (file, other) = (catalog.file(number), catalog.facts(number)?);
-        Ok(if other.location.is_empty() { file.into_owned() } else { format!("{file}, {}", other.location) })
+        Ok(if other.location.is_whole() { file.into_owned() } else { format!("{file}, {}", other.location) })
     };
     let mut hand =
         if let Origin::Tziakcha(sitting) = &record.origin { Some(hand_id(sitting.round)) } else { None };

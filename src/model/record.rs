@@ -5,15 +5,15 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{BySeat, Hand, HandId, Seat};
-use crate::violation::{Code, Violation};
+use crate::violation::{Code, Location, Violation};
 
 /// One document of an input: its sound hands, and what is wrong with it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     /// tziakcha's record id or Tenhou's `ref`; may be empty.
     pub id: String,
-    /// Where the document stands in its file; empty if it is the whole file.
-    pub location: String,
+    /// Where the document stands in its file.
+    pub location: Location,
     pub origin: Origin,
     pub header: Header,
     pub hands: Vec<Played>,
@@ -23,15 +23,13 @@ pub struct Record {
 impl Record {
     /// A document of which nothing could be used.
     pub fn unusable(code: Code, message: impl Into<String>) -> Self {
-        Self { violations: vec![Violation::new(code, "", message)], ..Self::default() }
+        Self { violations: vec![Violation::new(code, Location::WHOLE, message)], ..Self::default() }
     }
 
     /// Says that the record stands at `outer`, a path in JSON or a line.
-    pub(crate) fn place_within(&mut self, outer: &str, separator: &str) {
-        for location in self.violations.iter_mut().map(|v| &mut v.location).chain([&mut self.location]) {
-            *location =
-                if location.is_empty() { outer.to_owned() } else { format!("{outer}{separator}{location}") };
-        }
+    pub(crate) fn place_within(&mut self, outer: &Location) {
+        self.location.place_within(outer);
+        self.violations.iter_mut().for_each(|violation| violation.location.place_within(outer));
     }
 }
 

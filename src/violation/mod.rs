@@ -1,10 +1,13 @@
 //! What can be wrong with an input: typed, with a stable code and a location.
 
 mod codes;
+mod location;
 
 use std::fmt;
 
 pub use codes::Code;
+pub(crate) use location::At;
+pub use location::{Location, PathStep};
 use serde::{Deserialize, Serialize};
 
 use crate::model::HandId;
@@ -40,14 +43,14 @@ pub struct Violation {
     pub code: Code,
     /// `None` when it concerns no one hand.
     pub hand: Option<HandId>,
-    /// Points into the input: `step.a[37]`, `log[3][8][5]`, `line 4`, `byte 1203`.
-    pub location: String,
+    /// Where in the input it is.
+    pub location: Location,
     /// What was found, and what was expected.
     pub message: String,
 }
 
 impl Violation {
-    pub fn new(code: Code, location: impl Into<String>, message: impl Into<String>) -> Self {
+    pub fn new(code: Code, location: impl Into<Location>, message: impl Into<String>) -> Self {
         Self { code, hand: None, location: location.into(), message: message.into() }
     }
 }
@@ -58,15 +61,15 @@ pub(crate) struct Violations(Vec<Violation>);
 
 impl Violations {
     #[cold]
-    pub fn add(&mut self, code: Code, location: impl fmt::Display, message: impl fmt::Display) {
-        self.0.push(Violation::new(code, location.to_string(), message.to_string()));
+    pub fn add(&mut self, code: Code, location: impl Into<Location>, message: impl fmt::Display) {
+        self.0.push(Violation::new(code, location, message.to_string()));
     }
 
     /// Adds the violation in place of a value.
     pub fn refuse<T>(
         &mut self,
         code: Code,
-        location: impl fmt::Display,
+        location: impl Into<Location>,
         message: impl fmt::Display,
     ) -> Option<T> {
         self.add(code, location, message);

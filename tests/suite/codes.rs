@@ -105,7 +105,7 @@ fn independent_faults_each_get_a_row() {
     let rows: Vec<_> = conversion
         .report
         .iter()
-        .map(|row| (row.violation.code.name(), &row.violation.location[..]))
+        .map(|row| (row.violation.code.name(), row.violation.location.to_string()))
         .collect();
     assert_eq!(
         rows,
@@ -115,6 +115,7 @@ fn independent_faults_each_get_a_row() {
             ("unknown-action", "step.a[9]"),
             ("time-backwards", "step.a[14]")
         ]
+        .map(|(code, location)| (code, location.to_owned()))
     );
     assert!(
         conversion

@@ -19,9 +19,9 @@ fn an_oversized_line_is_refused_and_the_lines_around_it_convert() {
         .report
         .iter()
         .filter(|row| row.record.is_empty())
-        .map(|row| (row.violation.code.name(), &row.violation.location[..]))
+        .map(|row| (row.violation.code.name(), row.violation.location.to_string()))
         .collect();
-    assert_eq!((refused, conversion.index.len()), (vec![("too-large", "line 9")], 16));
+    assert_eq!((refused, conversion.index.len()), (vec![("too-large", "line 9".into())], 16));
 }
 
 #[test]

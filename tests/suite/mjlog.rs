@@ -274,7 +274,7 @@ fn a_broken_hand_spares_the_others() {
     let conversion =
         convert(ron(game.deal([0, 1, 0], EVEN, "9m", [READY, IDLE[0], IDLE[1], IDLE[2]])).finish());
     assert_eq!(
-        (codes(&conversion), &conversion.report[0].violation.location),
+        (codes(&conversion), &conversion.report[0].violation.location.to_string()),
         (vec!["out-of-turn"], &format!("byte {offset}"))
     );
     assert_eq!(conversion.index[0].hand_file.as_deref(), Some("hands/x/02-E1.1.json"));

@@ -114,9 +114,9 @@ fn a_broken_line_costs_only_its_own_hand() {
         assert_eq!(
             errors
                 .iter()
-                .map(|row| (row.violation.code.name(), &row.violation.location[..]))
+                .map(|row| (row.violation.code.name(), row.violation.location.to_string()))
                 .collect::<Vec<_>>(),
-            [(code, "line 6")]
+            [(code, "line 6".to_owned())]
         );
         assert_eq!(conversion.index.len(), 15);
     }

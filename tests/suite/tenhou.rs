@@ -18,7 +18,11 @@ fn at(round: u8, honba: u8) -> Value {
 }
 
 fn rows(log: &Value) -> Vec<(&'static str, String)> {
-    convert(log).report.into_iter().map(|row| (row.violation.code.name(), row.violation.location)).collect()
+    convert(log)
+        .report
+        .into_iter()
+        .map(|row| (row.violation.code.name(), row.violation.location.to_string()))
+        .collect()
 }
 
 #[test]

@@ -42,7 +42,8 @@ fn style(severity: Severity) -> Style {
 pub fn violation(mut out: impl Write, file: &str, violation: &Violation, is_stderr: bool) -> io::Result<()> {
     let Violation { code, hand, location, message } = violation;
     let hand = hand.map(|hand| format!("hand {hand}")).unwrap_or_default();
-    let place: Vec<_> = [file, &hand, location].into_iter().filter(|part| !part.is_empty()).collect();
+    let location = location.to_string();
+    let place: Vec<_> = [file, &hand, &location].into_iter().filter(|part| !part.is_empty()).collect();
     let style = if is_stderr { style(code.severity()).for_stderr() } else { style(code.severity()) };
     let label = style.apply_to(format!("{}[{code}]", code.severity()));
     writeln!(out, "{label} {}\n    {}", printable(&place.join(", ")), printable(message))

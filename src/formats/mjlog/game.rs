@@ -9,7 +9,7 @@ use super::tag::{Attributes, Tag};
 use crate::formats::tenhou;
 use crate::limits;
 use crate::model::{Extra, Origin, Record, Rule, Seat, Span};
-use crate::violation::{Code, Violation};
+use crate::violation::{Code, Location, Violation};
 
 #[rustfmt::skip]
 const RANKS: [&str; 21] = [
@@ -272,7 +272,7 @@ impl Game {
             let message = "the game has its final standings, but this hand has no result";
             record.violations.push(Violation {
                 hand: lost,
-                ..Violation::new(Code::StopsEarly, format!("byte {end}"), message)
+                ..Violation::new(Code::StopsEarly, Location::byte(end), message)
             });
         } else if self.standings.is_none() && !self.is_refused {
             let within = lost.map_or("before its end".into(), |id| format!("within {id}"));
@@ -280,13 +280,17 @@ impl Game {
                 format!("the game is cut off {within}; {} finished hands are kept", record.hands.len());
             record.violations.push(Violation {
                 hand: lost,
-                ..Violation::new(Code::GameCutOff, format!("byte {end}"), message)
+                ..Violation::new(Code::GameCutOff, Location::byte(end), message)
             });
         }
         if self.span.hands > 0 {
             record.origin = Origin::Tenhou(self.span);
         } else if record.violations.is_empty() {
-            record.violations.push(Violation::new(Code::NoHands, "", "found final standings, but no hands"));
+            record.violations.push(Violation::new(
+                Code::NoHands,
+                Location::WHOLE,
+                "found final standings, but no hands",
+            ));
         }
         // Those of a hand that was cut off would point past the log.
         self.connections.retain(|event| lost.is_none() || event["log"] != i32::from(self.span.hands) - 1);

@@ -5,7 +5,7 @@ use super::{meld, result};
 use crate::limits;
 use crate::model::{Action, BySeat, Event, Hand, HandId, Header, Kind, Outcome, Played, Seat, Tile};
 use crate::rules::{self, Spot};
-use crate::violation::{Code, Severity, Violation, excerpt};
+use crate::violation::{Code, Location, Severity, Violation, excerpt};
 
 pub struct OpenHand {
     hand: Hand,
@@ -214,7 +214,7 @@ impl OpenHand {
         violations.extend(problems.into_iter().map(|(code, offset, message)| Violation {
             code,
             hand,
-            location: format!("byte {offset}"),
+            location: Location::byte(offset),
             message,
         }));
         is_sound.then_some(Played { place, hand: self.hand, needs_no_cut })

@@ -14,7 +14,7 @@ use tag::Tag;
 use crate::formats::text::not_unicode;
 use crate::limits;
 use crate::model::Record;
-use crate::violation::{Code, Violation, excerpt};
+use crate::violation::{Code, Location, Violation, excerpt};
 
 const ROOT: &str = "mjloggm";
 
@@ -31,7 +31,7 @@ pub fn read(stem: &str, bytes: &[u8]) -> Vec<Record> {
     let (mut records, mut game, mut depth) = (Vec::new(), None::<Game>, 0);
     let failure = loop {
         let offset = xml.buffer_position();
-        let at = || format!("byte {offset}");
+        let at = || Location::byte(offset);
         let (element, opens) = match xml.read_event() {
             Ok(Event::Empty(element)) => (element, false),
             Ok(Event::Start(element)) => (element, true),

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use quick_xml::events::BytesStart;
 
 use crate::model::{Kind, Seat, Tile};
-use crate::violation::{Code, Violation, excerpt};
+use crate::violation::{Code, Location, Violation, excerpt};
 
 /// One of the 136 physical tiles: four ids to a kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl<'a> Tag<'a> {
 
     #[cold]
     pub fn violation(&self, code: Code, message: impl Display) -> Violation {
-        Violation::new(code, format!("byte {}", self.offset), message.to_string())
+        Violation::new(code, Location::byte(self.offset), message.to_string())
     }
 
     pub fn tile(&self, id: u32) -> Result<TileId, Violation> {

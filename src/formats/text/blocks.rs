@@ -6,7 +6,7 @@ use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use flate2::bufread::MultiGzDecoder;
 
 use crate::limits;
-use crate::violation::{Code, Violation};
+use crate::violation::{Code, Location, Violation};
 
 const BLOCK_BYTES: usize = 256 << 10;
 /// How far to look for the end of an oversized document before giving up on the file.
@@ -107,7 +107,7 @@ impl<'a> Blocks<'a> {
     fn skip_document(&mut self) -> io::Result<Block> {
         let mut message =
             format!("the document is larger than the limit of {} MiB", limits::DOCUMENT_BYTES >> 20);
-        let location = format!("line {}", self.line);
+        let location = Location::line(self.line);
         let mut skipped = 0;
         loop {
             let boundary = boundaries(&self.pending, 0).next();
@@ -144,7 +144,7 @@ impl<'a> Blocks<'a> {
         if is_gzip && error.kind() != io::ErrorKind::UnexpectedEof {
             self.pending = Vec::new();
         }
-        self.emit(self.pending.len(), Some(Violation::new(code, "", message)))
+        self.emit(self.pending.len(), Some(Violation::new(code, Location::WHOLE, message)))
     }
 }
 

@@ -7,7 +7,7 @@ use super::blocks::{Block, count_lines, not_unicode};
 use super::{json, mjlog, stem};
 use crate::formats::tenhou::URL_FRAGMENT;
 use crate::model::{Origin, Record};
-use crate::violation::{Code, Violation, excerpt};
+use crate::violation::{Code, Location, Violation, excerpt};
 
 /// So many unusable documents in a row get a row each; the rest of the run shares one.
 const ROWS_PER_RUN: usize = 100;
@@ -84,7 +84,7 @@ impl Scanner<'_> {
             let (mut records, length) = self.document(&text[start..], &id, line);
             let next = skip_blanks(text, start + length);
             if !(is_first && self.block.is_last && next == text.len()) {
-                records.iter_mut().for_each(|record| record.place_within(&format!("line {line}"), ": "));
+                records.iter_mut().for_each(|record| record.place_within(&Location::line(line)));
             }
             records.into_iter().for_each(|record| self.push(record, line));
             if next < text.len() {
@@ -182,7 +182,7 @@ fn read_url(payload: &[u8], id: &str, line: usize) -> Vec<Record> {
     if let (Some(at), Some(record)) = (stray, records.first_mut()) {
         let message =
             format!("the `%` at byte {at} of the JSON starts no escape, so Tenhou's editor refuses the link");
-        record.violations.push(Violation::new(Code::StrayPercent, "", message));
+        record.violations.push(Violation::new(Code::StrayPercent, Location::WHOLE, message));
     }
     records
 }

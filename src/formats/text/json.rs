@@ -8,7 +8,7 @@ use crate::formats::tenhou::read as tenhou;
 use crate::formats::tziakcha::read as tziakcha;
 use crate::limits;
 use crate::model::Record;
-use crate::violation::Code;
+use crate::violation::{At, Code};
 
 #[derive(Default)]
 struct Keys<'a> {
@@ -73,7 +73,7 @@ fn read_array(list: &List<Keys, { limits::RECORDS }>, id: &str) -> Option<Vec<Re
     }
     let placed = found.into_iter().enumerate().flat_map(|(index, records)| {
         let mut records = records.unwrap_or_else(|| vec![not_a_record()]);
-        records.iter_mut().for_each(|record| record.place_within(&format!("[{index}]"), "."));
+        records.iter_mut().for_each(|record| record.place_within(&At::Root.index(index).into()));
         records
     });
     Some(placed.collect())

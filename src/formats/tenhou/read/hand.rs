@@ -1,7 +1,5 @@
 //! One element of `log`.
 
-use std::fmt::{self, Display};
-
 use super::moves::{self, Moves};
 use super::order::{Arrays, Order, Source};
 use super::result;
@@ -11,20 +9,9 @@ use crate::formats::tenhou;
 use crate::limits;
 use crate::model::{BySeat, Hand, HandId, Header, Kind, Outcome, Played, Seat, Tile};
 use crate::rules::{self, Spot};
-use crate::violation::{Code, Violations, excerpt};
+use crate::violation::{At, Code, Location, Violations, excerpt};
 
-/// `log[3][8]`: one array of one hand.
-#[derive(Clone, Copy)]
-pub struct At {
-    pub hand: usize,
-    pub row: usize,
-}
-
-impl Display for At {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "log[{}][{}]", self.hand, self.row)
-    }
-}
+pub const LOG: At = At::top("log");
 
 pub fn read(
     wire: &Field<WireHand>,
@@ -32,14 +19,14 @@ pub fn read(
     header: &Header,
     out: &mut Violations,
 ) -> (Option<HandId>, Option<Played>) {
-    let Some(wire) = wire.required(format_args!("log[{place}]"), out) else { return (None, None) };
-    let reader = Reader { wire, place, header };
+    let Some(wire) = wire.required(LOG.index(place), out) else { return (None, None) };
+    let reader = Reader { wire, place, at: LOG.index(place), header };
     let round = reader.numbers::<u8, 3>(WireHand::ROUND, "round, honba and deposits", out);
     let id = round.map(|[round, honba, _]| HandId { round, honba });
     if wire.len != WireHand::RESULT + 1 {
         out.add(
             Code::HandLength,
-            format_args!("log[{place}]"),
+            LOG.index(place),
             format_args!("found {} elements, but expected 17", wire.len),
         );
         return (id, None);
@@ -50,12 +37,13 @@ pub fn read(
 struct Reader<'a> {
     wire: &'a WireHand<'a>,
     place: usize,
+    at: At<'a>,
     header: &'a Header,
 }
 
 impl Reader<'_> {
-    fn at(&self, row: usize) -> At {
-        At { hand: self.place, row }
+    fn at(&self, row: usize) -> At<'_> {
+        self.at.index(row)
     }
 
     fn read(&self, id: Option<HandId>, deposits: Option<u8>, out: &mut Violations) -> Option<Played> {
@@ -102,9 +90,9 @@ impl Reader<'_> {
         Some(Played { place: self.place as u16, hand, needs_no_cut })
     }
 
-    fn locate(&self, spot: Spot, sources: &[Source]) -> String {
+    fn locate(&self, spot: Spot, sources: &[Source]) -> Location {
         let row = match spot {
-            Spot::Whole => return format!("log[{}]", self.place),
+            Spot::Whole => return self.at.into(),
             Spot::Event(index) => return sources[index].location(self.place),
             Spot::Round => WireHand::ROUND,
             Spot::Scores => WireHand::SCORES,
@@ -112,7 +100,7 @@ impl Reader<'_> {
             Spot::Ura => WireHand::URA,
             Spot::Result => WireHand::RESULT,
         };
-        self.at(row).to_string()
+        self.at(row).into()
     }
 
     fn row(&self, row: usize, out: &mut Violations) -> Option<&Row<'_>> {
@@ -142,9 +130,10 @@ impl Reader<'_> {
 
     fn tiles(&self, row: usize, out: &mut Violations) -> Option<Vec<Tile>> {
         let items = &self.row(row, out)?.items;
+        let row = self.at(row);
         let mut tiles = Vec::with_capacity(items.len());
         for (index, item) in items.iter().enumerate() {
-            let at = format_args!("{}[{index}]", self.at(row));
+            let at = row.index(index);
             match item.required(at, out) {
                 Some(Scalar::Int(code)) => tiles.extend(tile(*code, at, out)),
                 Some(Scalar::Text(text)) => out.add(
@@ -176,7 +165,7 @@ impl Reader<'_> {
     fn moves(&self, seat: Seat, out: &mut Violations) -> Option<Moves> {
         let row = WireHand::deal(seat) + 1;
         let (takes, discards) = (self.row(row, out), self.row(row + 1, out));
-        moves::read(seat, takes?, discards?, self.at(row), out)
+        moves::read(seat, takes?, discards?, [self.at(row), self.at(row + 1)], out)
     }
 }
 
@@ -190,7 +179,7 @@ pub fn numbers<T: TryFrom<i64>, const N: usize>(items: &[Field<Scalar>]) -> Opti
 }
 
 #[inline]
-pub fn tile(code: i64, at: impl Display, out: &mut Violations) -> Option<Tile> {
+pub fn tile(code: i64, at: At, out: &mut Violations) -> Option<Tile> {
     tenhou::tile(code).or_else(|| {
         out.refuse(
             Code::UnknownTile,

@@ -7,7 +7,7 @@ use super::wire::{Document, WireHand};
 use crate::formats::field::{Field, Scalar};
 use crate::formats::tenhou;
 use crate::model::{BySeat, Extra, Header, Rule, RuleSet, Tile};
-use crate::violation::{Code, Violations, excerpt};
+use crate::violation::{At, Code, Violations, excerpt};
 
 /// Every hand file repeats these values.
 const EXTRA_BYTES: usize = 64 << 10;
@@ -22,12 +22,12 @@ pub fn read(document: &Document, out: &mut Violations) -> (Header, String) {
             // A majojson file's own keys are no part of its Tenhou log.
             (key, _) if document.is_majojson && key != "title" => {}
             (key, Err(reason)) => {
-                out.add(Code::FieldDefaulted, key, format_args!("{reason}; it is left out"))
+                out.add(Code::FieldDefaulted, At::top(key), format_args!("{reason}; it is left out"))
             }
             (key, Ok(value)) if !reviewer_takes(key, &value) => {
                 let message =
                     format_args!("found {}, which mjai-reviewer refuses; it is left out", excerpt(raw.get()));
-                out.add(Code::FieldDefaulted, key, message);
+                out.add(Code::FieldDefaulted, At::top(key), message);
             }
             (key, Ok(value)) => {
                 if let ("ref", Some(reference)) = (key, value.as_str()) {
@@ -40,7 +40,7 @@ pub fn read(document: &Document, out: &mut Violations) -> (Header, String) {
     header.rule = match rule {
         Some(Value::Object(rule)) => read_rule(rule, document, out),
         _ => {
-            out.add(Code::MissingRule, "rule", "found no object, but mjai-reviewer needs one");
+            out.add(Code::MissingRule, At::top("rule"), "found no object, but mjai-reviewer needs one");
             Rule { name: None, extras: vec![red_fives_shown(document)] }
         }
     };
@@ -80,7 +80,7 @@ fn read_names(document: &Document, out: &mut Violations) -> BySeat<String> {
             names.map_or("no list".into(), |names| format!("{count} strings in a list of {}", names.len));
         out.add(
             Code::MissingName,
-            "name",
+            At::top("name"),
             format_args!("found {found}, but mjai-reviewer needs four strings"),
         );
     }
@@ -102,25 +102,29 @@ fn read_rule(object: serde_json::Map<String, Value>, document: &Document, out: &
                 "found {}, but mjai-reviewer needs 0 to 4; the red fives that the log shows count instead",
                 excerpt(&value.to_string())
             );
-            out.add(Code::FieldDefaulted, format_args!("rule.{key}"), message);
+            out.add(Code::FieldDefaulted, At::top("rule").key(&key), message);
         }
     }
     if has_lost_count && rule.extras.iter().all(|extra| extra.key() != "aka") {
         rule.extras.push(red_fives_shown(document));
     }
     let Some(name) = &rule.name else {
-        out.add(Code::MissingDisp, "rule.disp", "found no string, so mjai-reviewer assumes a hanchan");
+        out.add(
+            Code::MissingDisp,
+            At::top("rule").key("disp"),
+            "found no string, so mjai-reviewer assumes a hanchan",
+        );
         return rule;
     };
     if rule.says_three_players() {
         let message =
             format_args!("found {}, which mjai-reviewer refuses as a three-player game", excerpt(name));
-        out.add(Code::DispThree, "rule.disp", message);
+        out.add(Code::DispThree, At::top("rule").key("disp"), message);
     }
     if rule.is_east_only() && rule.set() == RuleSet::Riichi {
         out.add(
             Code::EastOnly,
-            "rule.disp",
+            At::top("rule").key("disp"),
             format_args!("found {}, which Mortal refuses as an East-only game", excerpt(name)),
         );
     }

@@ -13,7 +13,7 @@ use wire::WireHand;
 use crate::formats::field::Field;
 use crate::limits;
 use crate::model::{Origin, Record, Seat, Span};
-use crate::violation::{Code, Violations};
+use crate::violation::{At, Code, Violations};
 
 impl Document<'_> {
     /// `None` if it is no Tenhou log.
@@ -31,7 +31,7 @@ impl Document<'_> {
 
         let mut out = Violations::default();
         let (header, id) = header::read(self, &mut out);
-        let hands = self.log.required("log", &mut out);
+        let hands = self.log.required(At::top("log"), &mut out);
         let first_hand = hands.and_then(|log| log.items.first()?.get());
         if header::is_for_three(&header) || first_hand.is_some_and(has_three_players) {
             return Some(Record {
@@ -41,11 +41,11 @@ impl Document<'_> {
         }
         let hands = match hands {
             Some(log) if log.len == 0 => {
-                out.refuse(Code::NoHands, "log", "found no hands, but expected at least one")
+                out.refuse(Code::NoHands, At::top("log"), "found no hands, but expected at least one")
             }
             Some(log) if log.overflows() => out.refuse(
                 Code::TooLarge,
-                "log",
+                At::top("log"),
                 format_args!("found {} hands, but the limit is {}", log.len, limits::HANDS),
             ),
             log => log,

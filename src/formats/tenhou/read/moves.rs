@@ -1,15 +1,13 @@
 //! One seat's takes and discards, paired into turns.
 
-use std::fmt::Display;
-
 use arrayvec::ArrayVec;
 
-use super::hand::{At, tile};
+use super::hand::tile;
 use super::wire::Row;
 use crate::formats::field::Scalar;
 use crate::formats::tenhou::{self, KAN_GAP, TSUMOGIRI};
 use crate::model::{Action, Meld, MeldKind, Seat, Tile};
-use crate::violation::{Code, Violations, excerpt};
+use crate::violation::{At, Code, Violations, excerpt};
 
 /// A take, and the discard or kan that follows it. An open kan has none, and the hand may end before it.
 #[derive(Clone, Copy)]
@@ -48,13 +46,17 @@ enum Release {
     KanGap,
 }
 
-/// `at` is the takes' place; the discards follow them.
-pub fn read(seat: Seat, takes: &Row, discards: &Row, at: At, out: &mut Violations) -> Option<Moves> {
-    let discards_at = At { row: at.row + 1, ..at };
+pub fn read(
+    seat: Seat,
+    takes: &Row,
+    discards: &Row,
+    [at, discards_at]: [At; 2],
+    out: &mut Violations,
+) -> Option<Moves> {
     let errors = out.errors();
     let mut turns = Vec::with_capacity(takes.len);
     for (index, item) in takes.items.iter().enumerate() {
-        let at = format_args!("{at}[{index}]");
+        let at = at.index(index);
         let take = item.required(at, out).and_then(|item| read_take(seat, item, at, out));
         turns.extend(take.map(|take| Turn { take, release: None }));
     }
@@ -62,7 +64,7 @@ pub fn read(seat: Seat, takes: &Row, discards: &Row, at: At, out: &mut Violation
     let mut is_aligned = out.errors() == errors;
     let mut ends_with_kan_gap = false;
     for (index, item) in discards.items.iter().enumerate() {
-        let at = format_args!("{discards_at}[{index}]");
+        let at = discards_at.index(index);
         let release = item.required(at, out).and_then(|item| read_release(seat, item, at, out));
         ends_with_kan_gap = matches!(release, Some(Release::KanGap));
         is_aligned &= release.is_some();
@@ -79,7 +81,7 @@ pub fn read(seat: Seat, takes: &Row, discards: &Row, at: At, out: &mut Violation
 }
 
 #[inline]
-fn pair(turn: &mut Turn, release: Release, at: impl Display, out: &mut Violations) -> Option<()> {
+fn pair(turn: &mut Turn, release: Release, at: At, out: &mut Violations) -> Option<()> {
     turn.release = match (turn.take, release) {
         (take, Release::KanGap) if take.kan().is_some() => None,
         (take, Release::KanGap) => {
@@ -113,7 +115,7 @@ fn pair(turn: &mut Turn, release: Release, at: impl Display, out: &mut Violation
 }
 
 #[inline]
-fn check_added_kan(release: Release, turns: &[Turn], at: impl Display, out: &mut Violations) {
+fn check_added_kan(release: Release, turns: &[Turn], at: At, out: &mut Violations) {
     let Release::Kan(kan) = release else { return };
     let mut calls = turns.iter().filter_map(|turn| turn.take.call());
     let pon = calls.find(|pon| pon.kind() == MeldKind::Pon && pon.lowest() == kan.lowest());
@@ -127,7 +129,7 @@ fn check_added_kan(release: Release, turns: &[Turn], at: impl Display, out: &mut
 }
 
 #[inline]
-fn read_take(seat: Seat, item: &Scalar, at: impl Display, out: &mut Violations) -> Option<Action> {
+fn read_take(seat: Seat, item: &Scalar, at: At, out: &mut Violations) -> Option<Action> {
     let misplaced = match item {
         Scalar::Int(code) if *code == i64::from(TSUMOGIRI) => "60".to_owned(),
         Scalar::Int(code) if *code == i64::from(KAN_GAP) => {
@@ -139,7 +141,7 @@ fn read_take(seat: Seat, item: &Scalar, at: impl Display, out: &mut Violations) 
         }
         Scalar::Int(code) => return tile(*code, at, out).map(Action::Draw),
         Scalar::Text(text) if text.starts_with('r') => excerpt(text),
-        Scalar::Text(text) => match read_meld(seat, text, &at, out)? {
+        Scalar::Text(text) => match read_meld(seat, text, at, out)? {
             meld if meld.kind().is_call() => return Some(Action::Meld(meld)),
             _ => excerpt(text),
         },
@@ -152,7 +154,7 @@ fn read_take(seat: Seat, item: &Scalar, at: impl Display, out: &mut Violations) 
 }
 
 #[inline]
-fn read_release(seat: Seat, item: &Scalar, at: impl Display, out: &mut Violations) -> Option<Release> {
+fn read_release(seat: Seat, item: &Scalar, at: At, out: &mut Violations) -> Option<Release> {
     let (code, riichi) = match item {
         Scalar::Int(code) if *code == i64::from(KAN_GAP) => return Some(Release::KanGap),
         Scalar::Int(code) => (*code, false),
@@ -160,7 +162,7 @@ fn read_release(seat: Seat, item: &Scalar, at: impl Display, out: &mut Violation
             (two_digits(tens, ones), true)
         }
         Scalar::Text(text) => {
-            let meld = read_meld(seat, text, &at, out)?;
+            let meld = read_meld(seat, text, at, out)?;
             if meld.kind().is_call() {
                 let message = format_args!(
                     "found {} among the discards, but it belongs among the takes",
@@ -191,7 +193,7 @@ fn split_meld(text: &str) -> Option<(MeldKind, usize, ArrayVec<i64, 4>)> {
     (is_sound && !after.is_empty()).then(|| (kind, before.len() / 2, codes()))
 }
 
-fn read_meld(seat: Seat, text: &str, at: impl Display, out: &mut Violations) -> Option<Meld> {
+fn read_meld(seat: Seat, text: &str, at: At, out: &mut Violations) -> Option<Meld> {
     let Some((kind, place, codes)) = split_meld(text) else {
         let message = format_args!(
             "found {}, but expected a meld such as c151416, 25p2525 or 252525a25",
@@ -200,7 +202,7 @@ fn read_meld(seat: Seat, text: &str, at: impl Display, out: &mut Violations) -> 
         return out.refuse(Code::BadMeld, at, message);
     };
     let mut rest =
-        codes.into_iter().map(|code| tile(code, &at, out)).collect::<Option<ArrayVec<Tile, 4>>>()?;
+        codes.into_iter().map(|code| tile(code, at, out)).collect::<Option<ArrayVec<Tile, 4>>>()?;
     let Some(turns) = (0..4).find(|&turns| tenhou::marker_place(kind, turns) == Some(place)) else {
         return out.refuse(
             Code::MarkerPlace,

@@ -4,10 +4,11 @@
 //! take says who moved before it: the giver for a call, the player on the left for a draw, the same player
 //! after a kan. Going backward from the last move there is thus one order at most, found in linear time.
 
+use super::hand::LOG;
 use super::moves::{Moves, Turn};
 use super::wire::WireHand;
 use crate::model::{Action, BySeat, Event, HandId, Header, Meld, MeldKind, Seat, Tile};
-use crate::violation::{Code, Violations};
+use crate::violation::{Code, Location, Violations};
 
 /// Where an event stands in its hand's arrays.
 #[derive(Clone, Copy)]
@@ -18,9 +19,9 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn location(self, hand: usize) -> String {
+    pub fn location(self, hand: usize) -> Location {
         let row = WireHand::deal(self.seat) + if self.is_take { 1 } else { 2 };
-        format!("log[{hand}][{row}][{}]", self.turn)
+        LOG.index(hand).index(row).index(self.turn.into()).into()
     }
 }
 
@@ -53,7 +54,7 @@ impl Arrays<'_> {
         }
         if Seat::ALL.into_iter().all(|seat| self.turns(seat).is_empty()) {
             let message = "found no moves, but expected at least the dealer's 14th tile";
-            return out.refuse(Code::StopsEarly, format_args!("log[{}]", self.place), message);
+            return out.refuse(Code::StopsEarly, LOG.index(self.place), message);
         }
         if let Some(order) = self.walk_back(id.dealer()) {
             return Some(order);
@@ -68,11 +69,7 @@ impl Arrays<'_> {
                 "the moves fit only if {first} starts, but the dealer of round {} is {dealer}",
                 id.round
             );
-            return out.refuse(
-                Code::WrongDealer,
-                format_args!("log[{}][{}]", self.place, WireHand::ROUND),
-                message,
-            );
+            return out.refuse(Code::WrongDealer, LOG.index(self.place).index(WireHand::ROUND), message);
         }
         let (code, source, message) = self.explain(id.dealer());
         out.refuse(code, source.location(self.place), message)

@@ -1,13 +1,11 @@
 //! A hand's last element: its shape, which must hold, and its wording, which should.
 
-use std::fmt::Display;
-
-use super::hand::{At, numbers};
+use super::hand::numbers;
 use super::wire::ResultPart;
 use crate::formats::field::{Field, List, Scalar};
 use crate::formats::tenhou;
 use crate::model::{BySeat, Note, Outcome, RuleSet, Scores, Seat, Win};
-use crate::violation::{Code, Violations, excerpt};
+use crate::violation::{At, Code, Violations, excerpt};
 
 pub fn read(
     result: &Field<List<ResultPart, 9>>,
@@ -27,7 +25,7 @@ pub fn read(
     if is_misnamed_win {
         let message =
             format!("found {}, which mjai-reviewer takes for a draw; it is written as 和了", excerpt(name));
-        out.add(Code::ResultName, format_args!("{at}[0]"), message);
+        out.add(Code::ResultName, at.index(0), message);
     }
     if name == tenhou::WIN || is_misnamed_win {
         if parts.is_empty() || parts.len() % 2 == 1 {
@@ -45,7 +43,7 @@ pub fn read(
     }
     let deltas = match parts {
         [] => None,
-        [deltas] => Some(read_deltas(deltas, format_args!("{at}[1]"), out)?),
+        [deltas] => Some(read_deltas(deltas, at.index(1), out)?),
         _ => {
             let message = format_args!(
                 "found {} elements after {}, but expected deltas at most",
@@ -86,7 +84,7 @@ fn check_draw(name: &str, deltas: Option<Scores>, at: At, out: &mut Violations) 
                 "found {}, but the viewer knows only Tenhou's names, such as 流局",
                 excerpt(name)
             );
-            out.add(Code::ResultName, format_args!("{at}[0]"), message);
+            out.add(Code::ResultName, at.index(0), message);
         }
         _ if deltas.is_some_and(|deltas| deltas != BySeat::default()) => {
             out.add(
@@ -99,7 +97,7 @@ fn check_draw(name: &str, deltas: Option<Scores>, at: At, out: &mut Violations) 
     }
 }
 
-fn read_deltas(part: &Field<ResultPart>, at: impl Display, out: &mut Violations) -> Option<Scores> {
+fn read_deltas(part: &Field<ResultPart>, at: At, out: &mut Violations) -> Option<Scores> {
     let found = match part {
         Field::Is(ResultPart::Row(row)) if let Some(deltas) = numbers(&row.items) => {
             return Some(BySeat(deltas));
@@ -125,8 +123,8 @@ fn read_win(
     rules: RuleSet,
     out: &mut Violations,
 ) -> Option<Win> {
-    let deltas = read_deltas(deltas, format_args!("{at}[{index}]"), out);
-    let at = format_args!("{at}[{}]", index + 1);
+    let deltas = read_deltas(deltas, at.index(index), out);
+    let at = at.index(index + 1);
     let details = match details {
         Field::Is(ResultPart::Row(row)) if row.len >= 3 && !row.overflows() => row,
         _ => {
@@ -145,7 +143,7 @@ fn read_win(
         (n, other) => {
             let message =
                 format_args!("found {}, but expected a seat from 0 to 3", excerpt(&other.to_string()));
-            out.refuse(Code::ResultSeat, format_args!("{at}[{n}]"), message)
+            out.refuse(Code::ResultSeat, at.index(n), message)
         }
     });
     if details.len == 3 {
@@ -157,11 +155,7 @@ fn read_win(
             Scalar::Text(text) => Note::Text(text.to_string()),
         };
         if let Some((code, expected)) = if n == 3 { score_fault(&note) } else { yaku_fault(&note, rules) } {
-            out.add(
-                code,
-                format_args!("{at}[{n}]"),
-                format_args!("found {}, but {expected}", excerpt(&item.to_string())),
-            );
+            out.add(code, at.index(n), format_args!("found {}, but {expected}", excerpt(&item.to_string())));
         }
         note
     });

@@ -1,26 +1,10 @@
 //! Decodes a step's actions, with the checks that need no replay.
 
-use std::fmt;
-
-use super::Root;
 use super::wire::Step;
 use crate::formats::tziakcha::{Move, Undecodable};
 use crate::limits;
 use crate::model::Seat;
-use crate::violation::{Code, Violations};
-
-/// `step.a[37]`.
-#[derive(Clone, Copy)]
-pub struct Place {
-    pub root: Root,
-    pub index: usize,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}a[{}]", self.root, self.index)
-    }
-}
+use crate::violation::{At, Code, Violations};
 
 #[derive(Default)]
 pub struct Moves {
@@ -29,17 +13,18 @@ pub struct Moves {
     pub is_whole: bool,
 }
 
-pub fn decode(step: &Step, root: Root, out: &mut Violations) -> Moves {
-    let Some(list) = step.actions.required(format_args!("{root}a"), out) else { return Moves::default() };
+pub fn decode(step: &Step, root: At, out: &mut Violations) -> Moves {
+    let Some(list) = step.actions.required(root.key("a"), out) else { return Moves::default() };
     if list.overflows() {
         let message = format_args!("found {} actions, but the limit is {}", list.len, limits::ACTIONS);
-        out.add(Code::TooManyActions, format_args!("{root}a"), message);
+        out.add(Code::TooManyActions, root.key("a"), message);
         return Moves::default();
     }
     let mut moves = Moves { known: Vec::with_capacity(list.len), is_whole: true };
     let mut clock = i64::MIN;
+    let actions = root.key("a");
     for (index, item) in list.items.iter().enumerate() {
-        let at = Place { root, index };
+        let at = actions.index(index);
         let Some(action) = item.required(at, out) else {
             moves.is_whole = false;
             continue;
@@ -61,7 +46,7 @@ pub fn decode(step: &Step, root: Root, out: &mut Violations) -> Moves {
 }
 
 #[cold]
-fn refuse(error: Undecodable, data: u32, at: Place, out: &mut Violations) {
+fn refuse(error: Undecodable, data: u32, at: At, out: &mut Violations) {
     match error {
         Undecodable::Type(found) => {
             out.add(

@@ -8,8 +8,6 @@ mod script;
 mod setup;
 mod wire;
 
-use std::fmt::{self, Display};
-
 use setup::Setup;
 pub use wire::Document;
 use wire::{Step, Wrapper};
@@ -18,17 +16,7 @@ use crate::formats::field::{Field, Scalar};
 use crate::limits;
 use crate::model::{Hand, HandId, Origin, Played, Record};
 use crate::rules::{self, Faults, Spot};
-use crate::violation::{Code, Violations};
-
-/// The key that holds the step; empty for a bare one.
-#[derive(Clone, Copy)]
-struct Root(&'static str);
-
-impl Display for Root {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.is_empty() { Ok(()) } else { write!(f, "{}.", self.0) }
-    }
-}
+use crate::violation::{At, Code, Violations};
 
 fn text_of(field: &Field<Scalar>) -> Option<String> {
     field.get().map(Scalar::to_string).filter(|text| !text.is_empty())
@@ -40,7 +28,7 @@ impl Document<'_> {
         if let Some(records) = self.read_bundle(stem) {
             Some(records)
         } else if self.bare.is_step() && !self.record.step.is_present() {
-            Some(vec![self.record.read_with(stem, None, |reader| reader.step(&self.bare, Root("")))])
+            Some(vec![self.record.read_with(stem, None, |reader| reader.step(&self.bare, At::Root))])
         } else {
             self.record.is_record().then(|| vec![self.record.read(stem, None)])
         }
@@ -62,7 +50,7 @@ impl Document<'_> {
                 Some(wrapper) => wrapper.read(&format!("{stem}-{}", index + 1), game.as_deref()),
                 None => Record::unusable(Code::WrongType, item.mismatch()),
             };
-            record.place_within(&format!("records[{index}]"), ".");
+            record.place_within(&At::top("records").index(index).into());
             record
         };
         Some(list.items.iter().enumerate().map(read).collect())
@@ -104,14 +92,14 @@ impl Wrapper<'_> {
     fn read(&self, stem: &str, bundle: Option<&str>) -> Record {
         self.read_with(stem, bundle, |reader| match &self.script {
             Field::Is(script) if !self.step.is_present() && script != script::DECODED => {
-                script::with_step(script, reader, |reader, step| reader.step(step, Root("script")));
+                script::with_step(script, reader, |reader, step| reader.step(step, At::top("script")));
             }
             Field::Wrong(_) if !self.step.is_present() => {
-                reader.out.add(Code::WrongType, "script", self.script.mismatch())
+                reader.out.add(Code::WrongType, At::top("script"), self.script.mismatch())
             }
             _ => {
-                if let Some(step) = self.step.required("step", &mut reader.out) {
-                    reader.step(step, Root("step"));
+                if let Some(step) = self.step.required(At::top("step"), &mut reader.out) {
+                    reader.step(step, At::top("step"));
                 }
             }
         })
@@ -126,8 +114,8 @@ impl Wrapper<'_> {
             hand: None,
             out: Violations::default(),
         };
-        self.id.optional("id", &mut reader.out);
-        self.game.optional("belongs", &mut reader.out);
+        self.id.optional(At::top("id"), &mut reader.out);
+        self.game.optional(At::top("belongs"), &mut reader.out);
         read_step(&mut reader);
         Record { violations: reader.out.about(reader.hand).collect(), ..reader.record }
     }
@@ -143,7 +131,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn step(&mut self, step: &Step, root: Root) {
+    fn step(&mut self, step: &Step, root: At) {
         let out = &mut self.out;
         let setup = Setup::read(step, root, out);
         let moves = actions::decode(step, root, out);
@@ -172,11 +160,7 @@ impl Reader {
             rules::call_order::check(&mut faults);
             for fault in faults.found {
                 let Spot::Event(event) = fault.spot else { continue };
-                out.add(
-                    fault.code,
-                    actions::Place { root, index: play.actions[event].into() },
-                    fault.message,
-                );
+                out.add(fault.code, root.key("a").index(play.actions[event].into()), fault.message);
             }
             self.record.hands.push(Played { place: 0, hand, needs_no_cut: false });
         }

@@ -2,15 +2,14 @@
 
 use std::fmt::Display;
 
-use super::Root;
-use super::actions::{Moves, Place};
+use super::actions::Moves;
 use super::copies::{Copies, Draws};
 use super::setup::Setup;
 use crate::formats::tziakcha::{Claim, Flags, KongKind, Move, TileId, Wall};
 use crate::model::{Action, BySeat, Counts, Event, Meld, MeldKind, Seat, Tile};
 use crate::rules::table::{Phase, Table};
 use crate::rules::{describe, shape};
-use crate::violation::{Code, Violations};
+use crate::violation::{At, Code, Location, Violations};
 
 /// A hand that was replayed to its end. Seats are Tenhou's indexes.
 pub struct Play {
@@ -38,7 +37,7 @@ struct Replay<'a> {
     setup: &'a Setup,
     moves: &'a [(Seat, Move)],
     flags: Option<Flags>,
-    root: Root,
+    root: At<'a>,
     out: &'a mut Violations,
     table: Table,
     copies: Copies,
@@ -56,7 +55,7 @@ pub fn replay(
     setup: &Setup,
     moves: &Moves,
     flags: Option<Flags>,
-    root: Root,
+    root: At,
     out: &mut Violations,
 ) -> Option<Play> {
     let (tiles, dice) = setup.wall?;
@@ -111,7 +110,7 @@ impl Replay<'_> {
 
     #[cold]
     fn report(&mut self, code: Code, message: impl Display) -> Stopped {
-        self.out.add(code, Place { root: self.root, index: self.index }, message);
+        self.out.add(code, self.root.key("a").index(self.index), message);
         Stopped
     }
 
@@ -356,7 +355,7 @@ impl Replay<'_> {
             (None, Some(seat)) if is_played_out || matches!(last_move, Some((_, Move::Win { .. }))) => {
                 let message =
                     format!("`b` names {} as the winner, but no action has that player win", self.name(seat));
-                self.out.add(Code::WinnerMismatch, format_args!("{}b", self.root), message);
+                self.out.add(Code::WinnerMismatch, self.root.key("b"), message);
                 return Err(Stopped);
             }
             (None, _) => {
@@ -368,8 +367,8 @@ impl Replay<'_> {
         }
         for &(flower, seat, action) in &self.copies.unreplaced {
             let at = action.map_or_else(
-                || format!("{}w", self.root),
-                |index| Place { root: self.root, index }.to_string(),
+                || Location::from(self.root.key("w")),
+                |index| self.root.key("a").index(index).into(),
             );
             let message = format!(
                 "{} never replaces {flower}; it is written as {}",

@@ -1,16 +1,14 @@
 //! A step's result: `b`, `y` and `s`, held against each other and against the play.
 
 use std::cmp::Reverse;
-use std::fmt;
 
-use super::Root;
 use super::play::{Play, WonHand};
 use super::setup::{SCALE, SCORE_RANGE, Setup};
 use super::wire::{Claimed, Step, Tiles};
 use crate::formats::field::{Field, List};
 use crate::formats::tziakcha::{self, Claim, FLOWER_FAN, Fan, Flags, TileId};
 use crate::model::{BySeat, Counts, Note, Outcome, Scores, Seat, Win};
-use crate::violation::{Code, Violations};
+use crate::violation::{At, Code, Violations};
 
 /// What the record says of its end, by its own seats.
 pub struct Claims<'a> {
@@ -25,8 +23,8 @@ fn flagged(seats: BySeat<bool>) -> impl Iterator<Item = Seat> {
 }
 
 impl<'a> Claims<'a> {
-    pub fn read(step: &'a Step, root: Root, out: &mut Violations) -> Self {
-        let at = format_args!("{root}b");
+    pub fn read(step: &'a Step, root: At, out: &mut Violations) -> Self {
+        let at = root.key("b");
         let bits = step.flags.required(at, out).and_then(|_| step.flags.within(0..=i32::MAX, at, out));
         let flags = bits.map(|bits| Flags::decode(bits.unsigned_abs())).filter(|flags| {
             let winners = flagged(flags.winners).count();
@@ -40,14 +38,12 @@ impl<'a> Claims<'a> {
             winners <= 1
         });
         let winner = flags.and_then(|flags| flagged(flags.winners).next());
-        let results = step.results.optional(format_args!("{root}y"), out);
+        let results = step.results.optional(root.key("y"), out);
         let claimed = winner.zip(results).and_then(|(seat, list)| {
-            list.items.get(seat.index())?.optional(format_args!("{root}y[{}]", seat.index()), out)
+            list.items.get(seat.index())?.optional(root.key("y").index(seat.index()), out)
         });
-        let changes = step
-            .changes
-            .optional(format_args!("{root}s"), out)
-            .and_then(|list| read_changes(list, root, out));
+        let changes =
+            step.changes.optional(root.key("s"), out).and_then(|list| read_changes(list, root, out));
         Self { flags, winner, claimed, changes }
     }
 
@@ -56,7 +52,7 @@ impl<'a> Claims<'a> {
         &self,
         setup: &Setup,
         play: Option<&Play>,
-        root: Root,
+        root: At,
         out: &mut Violations,
     ) -> Option<Outcome> {
         let flags = self.flags?;
@@ -65,9 +61,9 @@ impl<'a> Claims<'a> {
         if let Some(play) = play {
             check_flags(flags, play, setup, root, out);
         }
-        let score = self.winner.and_then(|seat| {
-            Score::read(self.claimed, won, setup, format_args!("{root}y[{}]", seat.index()), out)
-        });
+        let score = self
+            .winner
+            .and_then(|seat| Score::read(self.claimed, won, setup, root.key("y").index(seat.index()), out));
         let flagged_giver = flagged(flags.discarders).next().or(self.winner).map(|seat| seat.plus(rotation));
         let by_formula = match (self.winner, won.map(|won| won.from).or(flagged_giver), &score) {
             (Some(winner), Some(from), Some(score)) => {
@@ -86,7 +82,7 @@ impl<'a> Claims<'a> {
                 [recorded, expected].map(|changes| changes.rotated(4 - rotation % 4).0);
             out.add(
                 Code::ScoreFormula,
-                format_args!("{root}s"),
+                root.key("s"),
                 format_args!("found {recorded:?}, but the result gives {expected:?}"),
             );
         }
@@ -101,23 +97,23 @@ impl<'a> Claims<'a> {
     }
 }
 
-fn read_changes(list: &List<i64, 4>, root: Root, out: &mut Violations) -> Option<BySeat<i32>> {
+fn read_changes(list: &List<i64, 4>, root: At, out: &mut Violations) -> Option<BySeat<i32>> {
     if list.len != 4 {
         return out.refuse(
             Code::WrongType,
-            format_args!("{root}s"),
+            root.key("s"),
             format_args!("found {} numbers, but expected 4", list.len),
         );
     }
     let change = |seat: Seat| {
         let (item, n) = (&list.items[seat.index()], seat.index());
-        item.required(format_args!("{root}s[{n}]"), out)?;
-        item.within(SCORE_RANGE, format_args!("{root}s[{n}]"), out)
+        item.required(root.key("s").index(n), out)?;
+        item.within(SCORE_RANGE, root.key("s").index(n), out)
     };
     BySeat::from_fn(change).complete()
 }
 
-fn check_flags(flags: Flags, play: &Play, setup: &Setup, root: Root, out: &mut Violations) {
+fn check_flags(flags: Flags, play: &Play, setup: &Setup, root: At, out: &mut Violations) {
     let names = |seats: BySeat<bool>| {
         let names: Vec<_> = flagged(seats).map(|seat| setup.header.player(seat)).collect();
         if names.is_empty() { "nobody".into() } else { names.join(" and ") }
@@ -131,7 +127,7 @@ fn check_flags(flags: Flags, play: &Play, setup: &Setup, root: Root, out: &mut V
         if recorded != played {
             let message =
                 format_args!("`b` has {} as {role}, but the actions have {}", names(recorded), names(played));
-            out.add(Code::ResultFlags, format_args!("{root}b"), message);
+            out.add(Code::ResultFlags, root.key("b"), message);
         }
     }
 }
@@ -147,16 +143,16 @@ impl Score {
         claimed: Option<&Claimed>,
         won: Option<&WonHand>,
         setup: &Setup,
-        at: fmt::Arguments,
+        at: At,
         out: &mut Violations,
     ) -> Option<Self> {
         let absent = Claimed::default();
         let Claimed { fan, list, tiles } = claimed.unwrap_or(&absent);
-        let stated = fan.within(0..=10_000, format_args!("{at}.f"), out);
-        let listed = list.optional(format_args!("{at}.t"), out).map_or(&[][..], |list| &list.0);
+        let stated = fan.within(0..=10_000, at.key("f"), out);
+        let listed = list.optional(at.key("t"), out).map_or(&[][..], |list| &list.0);
         let mut list: Vec<_> = listed.iter().map(|&(id, packed)| Fan::decode(id, packed)).collect();
         list.sort_unstable_by_key(|fan| (fan.id == FLOWER_FAN, Reverse(fan.points), fan.id));
-        if let Some((tiles, won)) = tiles.optional(format_args!("{at}.h"), out).zip(won) {
+        if let Some((tiles, won)) = tiles.optional(at.key("h"), out).zip(won) {
             check_tiles(tiles, won, at, out);
         }
 
@@ -172,13 +168,13 @@ impl Score {
         } else if let Some(sum) = sum.filter(|&sum| sum != fan) {
             out.add(
                 Code::FanSum,
-                format_args!("{at}.t"),
+                at.key("t"),
                 format_args!("the listed fan add up to {sum}, but `f` is {fan}"),
             );
         } else if let Some(announced) = announced.filter(|&announced| announced != fan) {
             out.add(
                 Code::FanSum,
-                format_args!("{at}.f"),
+                at.key("f"),
                 format_args!("found {fan} fan, but the win action has {announced}"),
             );
         }
@@ -187,7 +183,7 @@ impl Score {
         if counted < setup.minimum_fan {
             let message =
                 format_args!("found {counted} fan without flowers, but the minimum is {}", setup.minimum_fan);
-            out.add(Code::FanMinimum, format_args!("{at}.f"), message);
+            out.add(Code::FanMinimum, at.key("f"), message);
         }
         for unknown in list.iter().filter(|fan| fan.known_name().is_none()) {
             let message = format_args!(
@@ -195,7 +191,7 @@ impl Score {
                 unknown.id,
                 unknown.name()
             );
-            out.add(Code::UnknownFan, format_args!("{at}.t"), message);
+            out.add(Code::UnknownFan, at.key("t"), message);
         }
         Some(Self { fan, list })
     }
@@ -214,24 +210,24 @@ impl Score {
     }
 }
 
-fn check_tiles(tiles: &Tiles, won: &WonHand, at: fmt::Arguments, out: &mut Violations) {
+fn check_tiles(tiles: &Tiles, won: &WonHand, at: At, out: &mut Violations) {
     fn numbers<const MOST: usize>(list: &List<i64, MOST>) -> impl Iterator<Item = i64> {
         list.items.iter().filter_map(Field::get).copied()
     }
-    let concealed = tiles.concealed.optional(format_args!("{at}.h.s"), out).map(|list| {
+    let concealed = tiles.concealed.optional(at.key("h").key("s"), out).map(|list| {
         (
             numbers(list).filter_map(|id| TileId::new(id.try_into().ok()?)?.kind()).collect::<Counts>(),
             list.overflows(),
         )
     });
-    let melded = tiles.melds.optional(format_args!("{at}.h.p"), out).map(|list| {
+    let melded = tiles.melds.optional(at.key("h").key("p"), out).map(|list| {
         let claims = numbers(list).filter_map(|data| Claim::from_data(data.try_into().ok()?));
         (claims.flat_map(Claim::tiles).filter_map(TileId::kind).collect::<Counts>(), list.overflows())
     });
     for (key, found, played) in [("s", concealed, won.concealed), ("p", melded, won.melded)] {
         if let Some((found, _)) = found.filter(|&(found, overflows)| overflows || found != played) {
             let message = format_args!("found the tiles [{found}], but the replay gives [{played}]");
-            out.add(Code::HandMismatch, format_args!("{at}.h.{key}"), message);
+            out.add(Code::HandMismatch, at.key("h").key(key), message);
         }
     }
 }

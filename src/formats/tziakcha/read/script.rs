@@ -12,7 +12,7 @@ use super::wire::Step;
 use crate::formats::field::Field;
 use crate::formats::text::json;
 use crate::limits;
-use crate::violation::Code;
+use crate::violation::{At, Code};
 
 /// Stands in `script` once a tool has put the step beside it.
 pub const DECODED: &str = "<Decoded>";
@@ -30,18 +30,18 @@ pub fn could_be_one(script: &str) -> bool {
 pub fn with_step(script: &str, reader: &mut Reader, read: impl FnOnce(&mut Reader, &Step)) {
     let json = match decode(script) {
         Ok(json) => json,
-        Err((code, message)) => return reader.out.add(code, "script", message),
+        Err((code, message)) => return reader.out.add(code, At::top("script"), message),
     };
     let end = json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
     match serde_json::from_slice::<Field<Step>>(&json[..end]) {
         Ok(step) => {
-            if let Some(step) = step.required("script", &mut reader.out) {
+            if let Some(step) = step.required(At::top("script"), &mut reader.out) {
                 read(reader, step);
             }
         }
         Err(error) => {
             let (code, message) = json::explain(&json[..end], &error, 1);
-            reader.out.add(code, "script", format_args!("once decoded, {message}"));
+            reader.out.add(code, At::top("script"), format_args!("once decoded, {message}"));
         }
     }
 }

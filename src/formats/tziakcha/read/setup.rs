@@ -2,11 +2,11 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::text_of;
 use super::wire::{Player, Settings, Step};
-use super::{Root, text_of};
 use crate::formats::tziakcha::{self, Dice, TileId};
 use crate::model::{BySeat, Extra, Header, Rule, Scores, Seat, Sitting};
-use crate::violation::{Code, Violations};
+use crate::violation::{At, Code, Violations};
 
 /// Keeps every sum of scores within Tenhou's 32 bits.
 pub const SCORE_RANGE: std::ops::RangeInclusive<i32> = -1_000_000..=1_000_000;
@@ -28,30 +28,26 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn read(step: &Step, root: Root, out: &mut Violations) -> Self {
-        let round = step.round.required(format_args!("{root}i"), out).and_then(|&round| {
+    pub fn read(step: &Step, root: At, out: &mut Violations) -> Self {
+        let round = step.round.required(root.key("i"), out).and_then(|&round| {
             let valid = u8::try_from(round).ok().filter(|&round| round < tziakcha::ROUNDS);
             valid.or_else(|| {
-                out.refuse(
-                    Code::BadRound,
-                    format_args!("{root}i"),
-                    format_args!("found {round}, but expected 0 to 15"),
-                )
+                out.refuse(Code::BadRound, root.key("i"), format_args!("found {round}, but expected 0 to 15"))
             })
         });
         let defaults = Settings::default();
         if !step.game.is_present() {
             out.add(
                 Code::FieldDefaulted,
-                format_args!("{root}g"),
+                root.key("g"),
                 "found no settings; the site's usual ones are assumed",
             );
         }
-        let game = step.game.optional(format_args!("{root}g"), out).unwrap_or(&defaults);
-        let title = game.title.optional(format_args!("{root}g.t"), out).map_or("", |title| title);
+        let game = step.game.optional(root.key("g"), out).unwrap_or(&defaults);
+        let title = game.title.optional(root.key("g").key("t"), out).map_or("", |title| title);
         let hands =
-            game.hands.within(0..=1000, format_args!("{root}g.n"), out).unwrap_or(tziakcha::ROUNDS.into());
-        let started = step.started.optional(format_args!("{root}t"), out).copied();
+            game.hands.within(0..=1000, root.key("g").key("n"), out).unwrap_or(tziakcha::ROUNDS.into());
+        let started = step.started.optional(root.key("t"), out).copied();
         let title =
             Extra::new("title", &serde_json::json!([title, started.and_then(utc_date).unwrap_or_default()]));
         let mut setup = Self {
@@ -59,13 +55,13 @@ impl Setup {
             header: Header { names: BySeat::default(), rule: Rule::mcr(hands <= 4), extras: vec![title] },
             minimum_fan: game
                 .minimum_fan
-                .within(0..=1000, format_args!("{root}g.l"), out)
+                .within(0..=1000, root.key("g").key("l"), out)
                 .unwrap_or(tziakcha::MINIMUM_FAN),
             base_points: game
                 .base_points
-                .within(0..=1000, format_args!("{root}g.b"), out)
+                .within(0..=1000, root.key("g").key("b"), out)
                 .unwrap_or(tziakcha::BASE_POINTS),
-            shares_penalties: game.shares_penalties.optional(format_args!("{root}g.z"), out) == Some(&true),
+            shares_penalties: game.shares_penalties.optional(root.key("g").key("z"), out) == Some(&true),
             wall: read_wall(step, root, out).zip(read_dice(step, root, out)),
             planned_hands: hands,
             started,
@@ -81,31 +77,31 @@ impl Setup {
         self.round.unwrap_or(0)
     }
 
-    fn read_players(&mut self, step: &Step, root: Root, out: &mut Violations) {
-        let Some(list) = step.players.required(format_args!("{root}p"), out) else { return };
+    fn read_players(&mut self, step: &Step, root: At, out: &mut Violations) {
+        let Some(list) = step.players.required(root.key("p"), out) else { return };
         if list.len != 4 {
             return out.add(
                 Code::PlayerCount,
-                format_args!("{root}p"),
+                root.key("p"),
                 format_args!("found {} players, but expected 4", list.len),
             );
         }
         let mut ids = BySeat::<Option<String>>::default();
         for (n, item) in list.items.iter().enumerate() {
-            let Some(Player { name, id, score }) = item.required(format_args!("{root}p[{n}]"), out) else {
+            let Some(Player { name, id, score }) = item.required(root.key("p").index(n), out) else {
                 continue;
             };
             let seat = Seat::ALL[n].plus(self.rotation());
             if !name.is_present() {
                 out.add(
                     Code::FieldDefaulted,
-                    format_args!("{root}p[{n}].n"),
+                    root.key("p").index(n).key("n"),
                     "found no name; an empty one is written",
                 );
             }
-            let name = name.optional(format_args!("{root}p[{n}].n"), out);
+            let name = name.optional(root.key("p").index(n).key("n"), out);
             self.header.names[seat] = name.map(|name| name.to_string()).unwrap_or_default();
-            self.scores[seat] = score.within(SCORE_RANGE, format_args!("{root}p[{n}].s"), out);
+            self.scores[seat] = score.within(SCORE_RANGE, root.key("p").index(n).key("s"), out);
             ids[seat] = text_of(id);
         }
         // Robots and guests may share an id.
@@ -147,20 +143,20 @@ fn utc_date(unix_milliseconds: i64) -> Option<String> {
     Some(time::UtcDateTime::from_unix_timestamp(unix_milliseconds.div_euclid(1000)).ok()?.date().to_string())
 }
 
-fn read_dice(step: &Step, root: Root, out: &mut Violations) -> Option<Dice> {
-    let &packed = step.dice.required(format_args!("{root}d"), out)?;
+fn read_dice(step: &Step, root: At, out: &mut Violations) -> Option<Dice> {
+    let &packed = step.dice.required(root.key("d"), out)?;
     Dice::decode(packed).or_else(|| {
         out.refuse(
             Code::BadDice,
-            format_args!("{root}d"),
+            root.key("d"),
             format_args!("found {packed:#x}, but expected four hex digits from 1 to 6"),
         )
     })
 }
 
-fn read_wall(step: &Step, root: Root, out: &mut Violations) -> Option<[TileId; TileId::COUNT]> {
-    let hex = step.wall.required(format_args!("{root}w"), out)?;
-    decode_wall(hex).map_err(|message| out.add(Code::BadWall, format_args!("{root}w"), message)).ok()
+fn read_wall(step: &Step, root: At, out: &mut Violations) -> Option<[TileId; TileId::COUNT]> {
+    let hex = step.wall.required(root.key("w"), out)?;
+    decode_wall(hex).map_err(|message| out.add(Code::BadWall, root.key("w"), message)).ok()
 }
 
 fn decode_wall(hex: &str) -> Result<[TileId; TileId::COUNT], String> {
