@@ -17,7 +17,7 @@ mod formats;
 mod group;
 pub mod limits;
 pub mod model;
-mod rules;
+pub mod rules;
 pub mod synth;
 mod violation;
 

@@ -5,7 +5,7 @@ pub mod claims;
 pub mod consumers;
 pub mod dora;
 pub mod review;
-mod riichi;
+pub mod riichi;
 pub mod shape;
 pub mod stand_in;
 pub mod table;

@@ -1,5 +1,7 @@
 //! The riichi rule set: what Mortal refuses in a hand that can be replayed.
 
+pub mod score;
+
 use super::table::{Phase, Table};
 use super::yaku::WinningHand;
 use super::{Faults, Spot, claims, shape};
@@ -7,7 +9,7 @@ use crate::model::{Action, BySeat, Counts, Event, Kind, KindSet, Meld, MeldKind,
 use crate::violation::Code;
 
 /// The live wall, the dealer's 14th tile and kan replacements included.
-pub const DRAWS: usize = 70;
+pub(super) const DRAWS: usize = 70;
 const DEPOSIT: i32 = 1000;
 
 #[derive(Default)]
@@ -20,7 +22,7 @@ struct Referee {
 }
 
 /// Returns whether the hand could be replayed.
-pub fn check(faults: &mut Faults) -> bool {
+pub(super) fn check(faults: &mut Faults) -> bool {
     let mut referee = Referee::default();
     let Some(table) = faults.replay(|faults, table, index, event| referee.watch(faults, table, index, event))
     else {
