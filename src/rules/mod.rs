@@ -4,6 +4,7 @@ pub mod call_order;
 pub mod claims;
 pub mod consumers;
 pub mod dora;
+pub mod mcr;
 pub mod review;
 pub mod riichi;
 pub mod shape;

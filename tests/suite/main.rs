@@ -3,6 +3,7 @@
 mod codes;
 mod command;
 mod consumers;
+mod fan;
 mod limits;
 mod mjlog;
 mod mjlog_builder;

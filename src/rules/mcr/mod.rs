@@ -1,0 +1,3 @@
+//! Chinese Official rules.
+
+pub mod fan;
