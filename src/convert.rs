@@ -8,12 +8,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::export::csv::{IndexRow, ReportRow};
 use crate::export::game::{Emit, OutputFile, Rendered};
 use crate::export::prepared::PreparedRecord;
-use crate::export::url;
-use crate::formats::tenhou::URL_LIMIT;
 use crate::formats::text::{self, Block, Blocks};
 use crate::group::{self, Card, Catalog, Plan, RecordFacts, RecordNo};
-use crate::model::{Origin, Record};
-use crate::violation::{At, Code, Location, Violation};
+use crate::record::Record;
+use crate::violation::{Code, Location, Violation};
 
 /// What `paipu convert` would write for one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -77,35 +75,23 @@ pub fn read_records<'a>(name: &'a str, input: impl BufRead + 'a) -> impl Iterato
     Blocks::new(input).flat_map(move |block| read_block(name, &block))
 }
 
+/// As [`read_records`], but without [checking](crate::check): a record has only what is malformed.
+pub fn parse_records<'a>(name: &'a str, input: impl BufRead + 'a) -> impl Iterator<Item = Record> + 'a {
+    Blocks::new(input).flat_map(move |block| parse_block(name, &block, |_| ()))
+}
+
 pub(crate) fn read_block(path: &str, block: &Block) -> Vec<Record> {
+    parse_block(path, block, crate::check)
+}
+
+fn parse_block(path: &str, block: &Block, finish: fn(&mut Record)) -> Vec<Record> {
     let name = path.rsplit('/').next().unwrap_or(path);
     let read = || {
         let mut records = text::records(name, block);
-        records.iter_mut().for_each(check_urls);
+        records.iter_mut().for_each(finish);
         records
     };
     guard(read).unwrap_or_else(|violation| vec![Record { violations: vec![violation], ..Record::default() }])
-}
-
-/// The one check that takes a writer.
-fn check_urls(record: &mut Record) {
-    for played in &record.hands {
-        if let Some(length) = url::excess_length(&record.header, &played.hand) {
-            let location = match record.origin {
-                Origin::Tenhou(_) if record.location.is_whole() => {
-                    At::top("log").index(played.place.into()).into()
-                }
-                _ => record.location.clone(),
-            };
-            let message = format!("the viewer's URL has {length} characters, but servers take {URL_LIMIT}");
-            record.violations.push(Violation {
-                code: Code::UrlTooLong,
-                hand: Some(played.hand.id),
-                location,
-                message,
-            });
-        }
-    }
 }
 
 /// Turns a panic into a violation, so that one input cannot end a run.

@@ -11,21 +11,24 @@
 //! gathers games, and `write` makes the bytes.
 
 pub mod batch;
+mod check;
 mod convert;
-mod export;
+pub mod export;
 mod formats;
 mod group;
 pub mod limits;
 pub mod model;
+pub mod record;
 pub mod rules;
 pub mod synth;
 mod violation;
 
-pub use convert::{Conversion, convert_bytes, read_records};
+pub use check::check;
+pub use convert::{Conversion, convert_bytes, parse_records, read_records};
 pub use export::csv::{IndexRow, ReportRow};
 pub use export::game::{Emit, Output, OutputFile};
-pub use export::url::{Page, url};
-pub use violation::{Code, Location, PathStep, Severity, Violation};
+pub use export::{Page, url};
+pub use violation::{Code, Fault, Location, PathStep, Severity, Spot, Violation};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

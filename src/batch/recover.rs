@@ -89,7 +89,7 @@ pub fn identity_on_disk(out: &OutDir, entry: &Entry, is_tziakcha: bool) -> u64 {
     let first_deal = |file: &Written| {
         let bytes = fs::read(out.path(&file.path)).ok()?;
         let record = read_records(&file.path, &bytes[..]).next()?;
-        Some(digest(&record.hands.first()?.hand.deal))
+        Some(crate::group::digest_of_deal(&record.hands.first()?.hand))
     };
     if is_tziakcha { digest(&entry.name) } else { entry.files.iter().find_map(first_deal).unwrap_or(0) }
 }

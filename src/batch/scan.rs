@@ -17,7 +17,7 @@ use crate::export::game::Emit;
 use crate::export::prepared::PreparedRecord;
 use crate::formats::text::{Block, Blocks};
 use crate::group::{Card, digest};
-use crate::model::Record;
+use crate::record::Record;
 use crate::violation::Code;
 
 /// Names the code that is running. Nothing that other code worked out is reused.

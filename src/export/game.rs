@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::csv::IndexRow;
 use super::prepared::{PreparedHand, PreparedRecord};
+use super::review;
 use crate::formats::mjai::write as mjai;
+use crate::formats::tenhou;
 use crate::formats::tenhou::write::Frame;
 use crate::group::Part;
-use crate::model::{Header, Origin};
-use crate::rules::review;
+use crate::model::BySeat;
+use crate::record::{LogKeys, Origin};
 
 /// A kind of output, each in a folder of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -94,8 +96,9 @@ pub struct OutputFile {
 struct Container<'a> {
     /// Its path below `games/`, less the extension.
     stem: String,
-    header: Cow<'a, Header>,
-    /// Whether its header's `connection` still counts its hands rightly.
+    names: &'a BySeat<String>,
+    keys: Cow<'a, LogKeys>,
+    /// Whether its `connection` still counts its hands rightly.
     is_complete: bool,
     hands: Vec<Placed<'a>>,
 }
@@ -124,14 +127,15 @@ impl<'a> Container<'a> {
             let number = |hand: &PreparedHand| first + 1 + usize::from(hand.place);
             hands.extend(record.hands.iter().map(|hand| Placed { number: number(hand), file, record, hand }));
         }
-        let (first, last) = (&members.first()?.0.header, &members.last()?.0.header);
-        let mut header = Cow::Borrowed(first);
+        let (first, last) = (&members.first()?.0, &members.last()?.0);
+        let mut keys = Cow::Borrowed(&first.keys);
         // Only the last record has the final standings.
-        for extra in last.extras.iter().filter(|extra| first.extra(extra.key()).is_none()) {
-            header.to_mut().extras.push(extra.clone());
+        for extra in last.keys.others.iter().filter(|extra| first.keys.get(extra.key()).is_none()) {
+            keys.to_mut().others.push(extra.clone());
         }
+        let names = &members.iter().find(|(record, _)| !record.hands.is_empty())?.0.names;
         let is_complete = members.len() == 1 && hands.len() == earlier;
-        (!hands.is_empty()).then_some(Self { stem, header, is_complete, hands })
+        Some(Self { stem, names, keys, is_complete, hands })
     }
 }
 
@@ -163,7 +167,7 @@ impl Rendered {
             record: placed.record.facts.id.clone(),
             game: game.to_owned(),
             hand: placed.hand.id,
-            names: placed.record.header.names.clone(),
+            names: placed.record.names.clone(),
             hand_file: None,
             game_file: None,
             review_file: None,
@@ -174,7 +178,8 @@ impl Rendered {
         }
         if emit.has(Output::Games) {
             let texts: Vec<_> = container.hands.iter().map(|placed| &placed.hand.text).collect();
-            let bytes = Frame::for_container(&container.header, container.is_complete).around(&texts);
+            let bytes =
+                Frame::for_container(container.names, &container.keys, container.is_complete).around(&texts);
             let path = self.add_file(Output::Games, &container.stem, bytes, rows.clone());
             self.index[rows.clone()].iter_mut().for_each(|row| row.game_file = Some(path.clone()));
         }
@@ -191,7 +196,8 @@ impl Rendered {
 
     fn add_hands(&mut self, game: &str, container: &Container, mut row: usize) {
         for of_one_record in container.hands.chunk_by(|a, b| std::ptr::eq(a.record, b.record)) {
-            let frame = Frame::for_one_hand(&of_one_record[0].record.header);
+            let record = of_one_record[0].record;
+            let frame = Frame::for_one_hand(&record.names, &record.keys);
             for placed in of_one_record {
                 let stem = format!("{game}/{:02}-{}", placed.number, placed.hand.id);
                 let bytes = frame.around(&[&placed.hand.text]);
@@ -204,18 +210,23 @@ impl Rendered {
     fn add_review(&mut self, container: &Container, rows: Range<usize>, emit: Emit) {
         let hands = || container.hands.iter().map(|placed| placed.hand);
         let texts: Vec<_> = hands().filter_map(PreparedHand::review_text).collect();
-        let header = review::header(&container.header).ok().filter(|_| !texts.is_empty());
-        if let Some(header) = header.as_ref().filter(|_| emit.has(Output::Review)) {
-            let frame = Frame::for_container(header, container.is_complete && texts.len() == rows.len());
+        let has_copy = !texts.is_empty();
+        let keys = if has_copy { review::keys(&container.keys) } else { Cow::Borrowed(&*container.keys) };
+        if has_copy && emit.has(Output::Review) {
+            let frame = Frame::for_container(
+                container.names,
+                &keys,
+                container.is_complete && texts.len() == rows.len(),
+            );
             let path = self.add_file(Output::Review, &container.stem, frame.around(&texts), rows.clone());
             for (row, hand) in self.index[rows.clone()].iter_mut().zip(hands()) {
                 row.review_file = hand.review_text().map(|_| path.clone());
             }
         }
         if emit.has(Output::Mjai) {
-            let hands = hands().filter(|hand| header.is_none() || hand.review_text().is_some());
+            let hands = hands().filter(|hand| !has_copy || hand.review_text().is_some());
             let events: Vec<_> = hands.map(|hand| &hand.mjai[..]).collect();
-            let bytes = mjai::game(header.as_ref().unwrap_or(&container.header), &events);
+            let bytes = mjai::game(container.names, &tenhou::rules_of(&keys), &events);
             self.add_file(Output::Mjai, &container.stem, bytes, rows);
         }
     }

@@ -1,6 +1,46 @@
 //! A game as another program needs it. Nothing here touches a file.
+//!
+//! Tenhou's format was made for riichi, so a Chinese Official hand has to be mapped onto it; and Mortal, the
+//! viewer and the editor each refuse some hands that the game allows.
+//!
+//! ```
+//! use paipu::export;
+//!
+//! let bytes = std::fs::read("fixtures/tenhou/game.xml")?;
+//! let record = paipu::read_records("game.xml", &bytes[..]).next().unwrap();
+//! assert!(export::tenhou_json(&record).starts_with(br#"{"ver":2.3"#));
+//! assert!(export::mjai(&record).starts_with(br#"{"type":"start_game""#));
+//! assert!(export::url(export::Page::Viewer, &record, &record.hands[0]).starts_with("https://tenhou.net/5/"));
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
-pub mod csv;
-pub mod game;
-pub mod prepared;
-pub mod url;
+mod call_order;
+pub(crate) mod csv;
+pub(crate) mod game;
+pub(crate) mod limits;
+mod mapping;
+pub(crate) mod prepared;
+mod review;
+mod stand_in;
+mod url;
+
+use mapping::LogHand;
+pub use url::{Page, url};
+
+use crate::formats::mjai::write as mjai_writer;
+use crate::formats::tenhou::write::Frame;
+use crate::record::{Origin, Record};
+
+/// The record's hands as one tenhou.net/6 JSON document.
+pub fn tenhou_json(record: &Record) -> Vec<u8> {
+    let texts: Vec<_> = record.hands.iter().map(|hand| LogHand::of(record, hand).text()).collect();
+    let is_complete = matches!(record.origin, Origin::Tenhou(span) if usize::from(span.hands) == texts.len());
+    Frame::for_container(&mapping::names(record), &mapping::keys(record), is_complete).around(&texts)
+}
+
+/// The record's hands, whole, as the mjai events that mjai-reviewer makes of [`tenhou_json`].
+pub fn mjai(record: &Record) -> Vec<u8> {
+    let hands: Vec<_> =
+        record.hands.iter().map(|hand| mjai_writer::hand(&LogHand::of(record, hand).hand)).collect();
+    mjai_writer::game(&mapping::names(record), &record.header.rules, &hands)
+}

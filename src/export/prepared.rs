@@ -2,22 +2,24 @@
 //!
 //! Hands are written while their record is still at hand, and each text once for all files that hold it.
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 
 use super::game::{Emit, Output};
-use crate::formats::{mjai, tenhou};
+use super::mapping::{self, LogHand};
+use super::review::{self, ReviewCopy};
+use crate::formats::mjai;
 use crate::group::RecordFacts;
-use crate::model::{HandId, Header, Played, Record};
-use crate::rules::review::{self, ReviewCopy};
+use crate::model::{BySeat, HandId};
+use crate::record::{LogKeys, Record, RecordedHand};
 use crate::violation::Code;
 
 /// The facts come first, so that they can be loaded without the rest.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PreparedRecord {
     pub facts: RecordFacts,
-    pub(super) header: Header,
+    /// In the order of the log's `name`.
+    pub(super) names: BySeat<String>,
+    pub(super) keys: LogKeys,
     /// Its sound hands; none if nothing is to be written.
     pub hands: Vec<PreparedHand>,
 }
@@ -49,32 +51,38 @@ pub(super) enum ReviewText {
 impl PreparedRecord {
     /// Writes out what the outputs of `emit` need.
     pub fn new(record: Record, emit: Emit) -> Self {
-        let hands = if emit.is_empty() { &[][..] } else { &record.hands };
-        let hands = hands.iter().map(|played| PreparedHand::new(played, &record.header, emit)).collect();
-        Self { hands, header: record.header.clone(), facts: RecordFacts::of(record) }
+        if emit.is_empty() {
+            let (names, keys, hands) = Default::default();
+            return Self { facts: RecordFacts::of(record), names, keys, hands };
+        }
+        let (names, keys) = (mapping::names(&record).into_owned(), mapping::keys(&record).into_owned());
+        let refusal = review::refusal(&keys);
+        let hands = record.hands.iter().map(|hand| PreparedHand::new(&record, hand, refusal, emit)).collect();
+        Self { facts: RecordFacts::of(record), names, keys, hands }
     }
 }
 
 impl PreparedHand {
-    fn new(played: &Played, header: &Header, emit: Emit) -> Self {
-        let copy = match review::header(header) {
-            _ if !emit.has(Output::Review) && !emit.has(Output::Mjai) => ReviewCopy { hand: None, cut: None },
-            Ok(_) => review::copy(played, header),
-            Err(code) => ReviewCopy { hand: None, cut: Some(code) },
+    /// `refusal` is why the whole game gets no review copy.
+    fn new(record: &Record, recorded: &RecordedHand, refusal: Option<Code>, emit: Emit) -> Self {
+        let whole = LogHand::of(record, recorded);
+        let (copy, review_cut) = match refusal {
+            _ if !emit.has(Output::Review) && !emit.has(Output::Mjai) => (ReviewCopy::LeftOut, None),
+            Some(code) => (ReviewCopy::LeftOut, Some(code)),
+            None => review::copy(record, &whole),
         };
-        let review = match &copy.hand {
-            Some(Cow::Borrowed(_)) => ReviewText::Unchanged,
-            Some(Cow::Owned(hand)) => ReviewText::Changed(tenhou::write::hand(hand)),
-            None => ReviewText::LeftOut,
+        let (review, reviewed) = match &copy {
+            ReviewCopy::Unchanged => (ReviewText::Unchanged, &whole),
+            ReviewCopy::Changed(copy) => (ReviewText::Changed(copy.text()), &**copy),
+            ReviewCopy::LeftOut => (ReviewText::LeftOut, &whole),
         };
-        let reviewed = copy.hand.as_deref().unwrap_or(&played.hand);
         Self {
-            place: played.place,
-            id: played.hand.id,
-            text: tenhou::write::hand(&played.hand),
+            place: recorded.place,
+            id: recorded.hand.id,
+            text: whole.text(),
             review,
-            review_cut: copy.cut,
-            mjai: if emit.has(Output::Mjai) { mjai::write::hand(reviewed) } else { Vec::new() },
+            review_cut,
+            mjai: if emit.has(Output::Mjai) { mjai::write::hand(&reviewed.hand) } else { Vec::new() },
         }
     }
 

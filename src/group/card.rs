@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::{BySeat, Extra, Origin, Record, Scores, Seat, Sitting, Span};
+use crate::model::{Action, BySeat, Event, FanItem, FanName, Hand, Scores, Seat, Tile, Worth};
+use crate::record::{Extra, Origin, Record, SessionPlace, Span};
 use crate::violation::Code;
 
 /// A digest of any value. It is the same on every machine and in every run.
@@ -13,6 +14,32 @@ pub fn digest(value: &impl Serialize) -> u64 {
         Ok(bytes) => xxh3_64(bytes),
         Err(_) => xxh3_64(&postcard::to_stdvec(value).unwrap_or_default()),
     }
+}
+
+pub fn digest_of_deal(hand: &Hand) -> u64 {
+    xxh3_64(hand.deal.0.map(|tiles| tiles.map(|tile| tile.index() as u8)).as_flattened())
+}
+
+/// Equal for hands with the same start, the same moves and the same result.
+fn digest_of_play(hand: &Hand) -> u64 {
+    let spelled = |event: &Event| {
+        let (what, tile) = match event.action {
+            Action::Draw(tile) => (0, tile),
+            Action::Discard { tile, .. } => (1, tile),
+            Action::Flower { replacement, .. } => (2, replacement),
+            Action::North | Action::Win | Action::FalseWin => (3, Tile::HIDDEN),
+            Action::Meld(meld) => (4 + meld.kind() as u8, Tile::plain(meld.lowest())),
+        };
+        [what << 2 | event.seat.index() as u8, tile.index() as u8]
+    };
+    let moves: Vec<_> = hand.events.iter().map(spelled).collect();
+    let lists = hand.outcome.wins().iter().filter_map(|win| match &win.worth {
+        Worth::Fan(score) => Some(&score.list),
+        _ => None,
+    });
+    let known = |item: &FanItem| if let FanName::Known(fan) = item.name { Some(fan.index()) } else { None };
+    let fan: Vec<_> = lists.flatten().map(|item| (known(item), item.total())).collect();
+    digest(&(hand.id, hand.scores, hand.deltas(), fan, digest_of_deal(hand), xxh3_64(moves.as_flattened())))
 }
 
 fn digest_of_words(words: [u32; 4]) -> u32 {
@@ -40,7 +67,7 @@ pub enum Link {
     Tenhou { table: u64, first_deal: u64, span: Span, is_finished: bool },
 }
 
-/// A [`Sitting`], with digests in place of its texts and lists.
+/// A [`SessionPlace`], with digests in place of its texts and lists.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Place {
     pub id: u64,
@@ -59,20 +86,28 @@ pub struct Place {
 
 impl Card {
     pub fn of(record: &Record) -> Self {
-        let header = &record.header;
+        let (header, keys) = (&record.header, record.keys.as_ref());
         let (content, link) = match &record.origin {
             Origin::Unknown => (0, Link::None),
             Origin::Tziakcha(sitting) => {
-                let content = digest(&(&record.hands, &header.names));
+                let content =
+                    digest(&(record.hands.first().map(|played| digest_of_play(&played.hand)), &header.names));
                 (content, Link::Tziakcha(Place::of(record, sitting, content)))
             }
             &Origin::Tenhou(span) => {
-                let deals: Vec<_> = record.hands.iter().map(|played| &played.hand.deal).collect();
-                let (table, is_finished) =
-                    (digest(&(&header.names, &header.rule)), header.extra(Extra::STANDINGS).is_some());
+                let deals: Vec<_> = record.hands.iter().map(|played| digest_of_deal(&played.hand)).collect();
+                let (table, is_finished) = (
+                    digest(&(&header.names, keys.map(|keys| (&keys.disp, &keys.rule)))),
+                    keys.is_some_and(|keys| keys.get(Extra::STANDINGS).is_some()),
+                );
                 (
                     digest(&deals),
-                    Link::Tenhou { table, first_deal: deals.first().map_or(0, digest), span, is_finished },
+                    Link::Tenhou {
+                        table,
+                        first_deal: deals.first().copied().unwrap_or(0),
+                        span,
+                        is_finished,
+                    },
                 )
             }
         };
@@ -87,9 +122,16 @@ impl Card {
 }
 
 impl Place {
-    fn of(record: &Record, sitting: &Sitting, content: u64) -> Self {
+    fn of(record: &Record, sitting: &SessionPlace, content: u64) -> Self {
         let in_no_order = |scores: Scores| {
-            let pair = |seat| digest_of_words([sitting.players[seat], scores[seat].cast_unsigned(), 0, 0]);
+            let pair = |seat: Seat| {
+                digest_of_words([
+                    sitting.players[seat.plus(sitting.round)],
+                    scores[seat].cast_unsigned(),
+                    0,
+                    0,
+                ])
+            };
             Seat::ALL.into_iter().map(pair).fold(0, u32::wrapping_add) | 1
         };
         let scores = record
@@ -109,7 +151,7 @@ impl Place {
             round: sitting.round,
             has_next: sitting.has_next,
             players: digest_of_words(sitting.players.0),
-            founders: digest_of_words(sitting.founders.0),
+            founders: digest_of_words(sitting.initial_seating.0),
             company: in_no_order(BySeat::default()),
             scores: scores.unwrap_or_default(),
         }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{BySeat, Origin, Record, Scores};
+use crate::model::{BySeat, Scores};
+use crate::record::{Origin, Record};
 use crate::violation::{Location, Violation};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,7 +19,7 @@ pub struct RecordFacts {
 
 impl RecordFacts {
     pub fn of(record: Record) -> Self {
-        let Record { id, location, origin, header, hands, violations } = record;
+        let Record { id, location, origin, header, hands, violations, .. } = record;
         let ends = hands.first().zip(hands.last());
         let scores = ends.map(|(first, last)| [first.hand.scores, last.hand.scores_after()]);
         Self { id, location, origin, names: header.names, scores, violations }

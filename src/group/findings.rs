@@ -2,7 +2,8 @@
 
 use super::{Catalog, Plan, RecordFacts, RecordNo};
 use crate::export::csv::ReportRow;
-use crate::model::{HandId, Origin, Seat};
+use crate::model::{HandId, Seat};
+use crate::record::Origin;
 use crate::violation::{Code, Violation};
 
 pub struct Finding {
@@ -105,7 +106,9 @@ fn broken_chain(record: &RecordFacts, before: &RecordFacts) -> Option<String> {
     };
     let (start, earlier) = (record.scores?[0], before.scores?[1]);
     let difference = |seat: Seat| {
-        let left = earlier[Seat::ALL.into_iter().find(|&old| then.players[old] == now.players[seat])?];
+        let left = earlier[Seat::ALL
+            .into_iter()
+            .find(|&old| then.players[old.plus(then.round)] == now.players[seat.plus(now.round)])?];
         let name = &record.names[seat];
         (left != start[seat])
             .then(|| format!("{name} starts at {}, but ended {} at {left}", start[seat], hand_id(then.round)))

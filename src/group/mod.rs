@@ -12,7 +12,7 @@ mod tziakcha;
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use card::{Card, Link, digest};
+pub use card::{Card, Link, digest, digest_of_deal};
 pub use containers::{Part, parts};
 pub use facts::RecordFacts;
 pub use findings::{Finding, Problem};

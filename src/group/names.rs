@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Catalog, Game, NamedAfter, Plan, RecordNo, containers, digest};
 use crate::formats::text;
-use crate::model::Origin;
+use crate::record::Origin;
 
 /// File systems take 255 bytes, which leaves room for a hash, a suffix and an extension.
 const PART_BYTES: usize = 200;

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, BySeat, Event, Kind, Seat, Tile};
+use super::{Action, BySeat, Ending, Event, FanScore, Kind, Outcome, Seat, Tile};
 
+/// Points for each seat, as the game itself counts them.
 pub type Scores = BySeat<i32>;
 
 /// Where a hand stands in its game: `E1`, or `S4.2` with two honba.
@@ -14,20 +15,24 @@ pub type Scores = BySeat<i32>;
 pub struct HandId {
     /// 0 for East 1.
     pub round: u8,
+    /// How many repeats are on the table. Chinese Official has none.
     pub honba: u8,
 }
 
 impl HandId {
     const WINDS: [char; 4] = ['E', 'S', 'W', 'N'];
 
-    pub fn dealer(self) -> Seat {
+    /// Who deals where players keep their seats, and seat 0 dealt first.
+    pub fn dealer_by_round(self) -> Seat {
         self.round.into()
     }
 
+    /// The prevalent wind.
     pub const fn wind(self) -> Kind {
         Kind::wind(self.round / 4)
     }
 
+    /// `E`, `S`, `W` or `N`.
     pub const fn wind_letter(self) -> char {
         Self::WINDS[(self.round / 4 % 4) as usize]
     }
@@ -55,37 +60,62 @@ impl FromStr for HandId {
     }
 }
 
-/// A hand with its moves in the order in which they were made.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A hand as it was played.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hand {
+    /// Its round and honba.
     pub id: HandId,
+    /// Who is East.
+    pub dealer: Seat,
+    /// The riichi deposits that earlier hands left on the table.
     pub deposits: u8,
+    /// The scores before the hand.
     pub scores: Scores,
+    /// The dora indicators, in the order in which they were turned.
     pub indicators: Vec<Tile>,
+    /// The ura dora indicators that a winner saw.
     pub ura: Vec<Tile>,
-    /// The dealer's 14th tile is not here: it is the first event.
+    /// The dealer's 14th tile is not here: it is the first event. An empty seat has hidden tiles.
     pub deal: BySeat<[Tile; 13]>,
-    #[serde(with = "super::packed")]
+    /// The moves, in the order in which they were made.
     pub events: Vec<Event>,
+    /// How it ended.
     pub outcome: Outcome,
-    /// Tenhou leaves out an open kan's empty discard when nothing follows it; other sources keep it.
-    pub keeps_last_kan_gap: bool,
+    /// The fan that the source lists for each false win.
+    pub false_wins: Vec<(Seat, FanScore)>,
+    /// What each seat gains or loses by false wins, apart from the outcome.
+    pub penalties: Scores,
 }
 
 impl Hand {
-    /// Every tile that was dealt or drawn, with who got it.
-    pub fn tiles_in_play(&self) -> impl DoubleEndedIterator<Item = (Seat, Tile)> {
-        let dealt = Seat::ALL.into_iter().flat_map(|seat| self.deal[seat].map(|tile| (seat, tile)));
-        dealt.chain(self.events.iter().filter_map(|event| match event.action {
-            Action::Draw(tile) => Some((event.seat, tile)),
-            _ => None,
-        }))
+    /// A hand just after the deal: no scores, no moves and no known end.
+    pub fn new(id: HandId, deal: BySeat<[Tile; 13]>) -> Self {
+        Self {
+            id,
+            dealer: id.dealer_by_round(),
+            deposits: 0,
+            scores: Scores::default(),
+            indicators: Vec::new(),
+            ura: Vec::new(),
+            deal,
+            events: Vec::new(),
+            outcome: Outcome::Draw { ending: Ending::Unknown, deltas: None },
+            false_wins: Vec::new(),
+            penalties: Scores::default(),
+        }
     }
 
-    /// The start plus the deltas. Riichi deposits are not in either.
+    /// A deal of which nothing is known.
+    pub const HIDDEN_DEAL: BySeat<[Tile; 13]> = BySeat([[Tile::HIDDEN; 13]; 4]);
+
+    /// What each seat gains in all, by the outcome and by penalties. Paying a riichi deposit is not in it.
+    pub fn deltas(&self) -> Scores {
+        self.outcome.deltas().plus(self.penalties)
+    }
+
+    /// The start plus the deltas.
     pub fn scores_after(&self) -> Scores {
-        let deltas = self.outcome.deltas();
-        BySeat::from_fn(|seat| self.scores[seat].saturating_add(deltas[seat]))
+        self.scores.plus(self.deltas())
     }
 
     /// Whether that seat declares riichi at some point, rightly or not.
@@ -95,63 +125,17 @@ impl Hand {
             .any(|event| event.seat == seat && matches!(event.action, Action::Discard { riichi: true, .. }))
     }
 
+    /// How many kans are declared.
     pub fn kans(&self) -> usize {
         self.events.iter().filter(|event| event.action.kan().is_some()).count()
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Outcome {
-    Wins(Vec<Win>),
-    /// Any end without a winner, under Tenhou's name for it.
-    Draw {
-        name: String,
-        deltas: Option<Scores>,
-    },
-}
-
-impl Outcome {
-    pub const EXHAUSTIVE_DRAW: &str = "流局";
-
-    pub fn exhaustive_draw(deltas: Scores) -> Self {
-        Self::Draw { name: Self::EXHAUSTIVE_DRAW.into(), deltas: Some(deltas) }
+impl Scores {
+    /// The sum for each seat. Sums that no game has stop at the type's limit.
+    pub fn plus(self, other: Self) -> Self {
+        Self::from_fn(|seat| self[seat].saturating_add(other[seat]))
     }
-
-    pub fn wins(&self) -> &[Win] {
-        match self {
-            Self::Wins(wins) => wins,
-            Self::Draw { .. } => &[],
-        }
-    }
-
-    /// What each seat gains in all.
-    pub fn deltas(&self) -> Scores {
-        match self {
-            Self::Wins(wins) => BySeat::from_fn(|seat| {
-                wins.iter().fold(0, |sum: i32, win| sum.saturating_add(win.deltas[seat]))
-            }),
-            Self::Draw { deltas, .. } => deltas.unwrap_or_default(),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Win {
-    pub deltas: Scores,
-    pub winner: Seat,
-    /// The winner again on a self-draw.
-    pub from: Seat,
-    /// Who is liable (pao); the winner again if nobody is.
-    pub liable: Seat,
-    /// The score text, then one text for each yaku or fan.
-    pub notes: Vec<Note>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Note {
-    Text(String),
-    /// Some tools write numbers here. They are kept, with a warning.
-    Number(i64),
 }
 
 #[cfg(test)]

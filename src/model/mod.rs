@@ -1,18 +1,23 @@
-//! The one model that every reader fills and every writer reads.
+//! The game as it was played, whatever format recorded it. Nothing here knows a format or judges a move.
 
+mod date;
+mod dora;
 mod event;
 mod fan;
 mod hand;
-mod packed;
-mod record;
+mod header;
+mod outcome;
 mod seat;
 mod tile;
 mod yaku;
 
+pub use date::Date;
+pub use dora::DoraClock;
 pub use event::{Action, Event, Meld, MeldKind};
 pub use fan::Fan;
-pub use hand::{Hand, HandId, Note, Outcome, Scores, Win};
-pub use record::{Extra, Header, Origin, Played, Record, Rule, RuleSet, Sitting, Span};
+pub use hand::{Hand, HandId, Scores};
+pub use header::{Header, McrRules, RiichiRules, Rules};
+pub use outcome::{Ending, FanItem, FanName, FanScore, Outcome, Win, Worth};
 pub use seat::{BySeat, Seat};
 pub use tile::{Counts, Kind, KindSet, Tile};
 pub use yaku::{Han, Yaku, YakuScore};

@@ -4,23 +4,26 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-/// A place in turn order, 0 to 3. In a [`Hand`](super::Hand) it is the index into Tenhou's `name` list.
+/// A place in turn order, 0 to 3. Which of them deals is up to each [`Hand`](super::Hand).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "u8")]
 pub struct Seat(u8);
 
 impl Seat {
+    /// The seats of a table of four.
     pub const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
 
+    /// `None` unless it is from 0 to 3.
     pub fn new(index: i64) -> Option<Self> {
         Self::ALL.get(usize::try_from(index).ok()?).copied()
     }
 
+    /// From 0 to 3.
     pub const fn index(self) -> usize {
         (self.0 & 3) as usize
     }
 
-    /// The seat that plays so many turns later.
+    /// The seat that plays so many turns later at a table of four.
     pub const fn plus(self, turns: u8) -> Self {
         Self(self.0.wrapping_add(turns) & 3)
     }
@@ -38,11 +41,12 @@ impl From<u8> for Seat {
     }
 }
 
-/// One value for each seat.
+/// One value for each seat. At a table of three the last is not used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BySeat<T>(pub [T; 4]);
 
 impl<T> BySeat<T> {
+    /// Asks for each seat's value in turn.
     pub fn from_fn(value: impl FnMut(Seat) -> T) -> Self {
         Self(Seat::ALL.map(value))
     }

@@ -3,21 +3,26 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use serde::{Deserialize, Serialize};
-
 /// One of the 34 faces: man, pin and sou 1 to 9, the four winds, then white, green and red.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Kind(u8);
 
 impl Kind {
+    /// How many kinds there are.
     pub const COUNT: usize = 34;
+    /// The first wind, and so the first honour.
     pub const EAST: Self = Self(27);
+    /// The last wind.
+    pub const NORTH: Self = Self(30);
+    /// The first dragon.
     pub const WHITE: Self = Self(31);
 
+    /// The kind at that place in the order above.
     pub const fn new(index: u8) -> Option<Self> {
         if (index as usize) < Self::COUNT { Some(Self(index)) } else { None }
     }
 
+    /// Every kind, in order.
     pub fn all() -> impl DoubleEndedIterator<Item = Self> + Clone {
         (0..Self::COUNT as u8).map(Self)
     }
@@ -27,6 +32,7 @@ impl Kind {
         Self(Self::EAST.0 + index % 4)
     }
 
+    /// The place in [`Kind::all`].
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -41,6 +47,7 @@ impl Kind {
         self.0 % 9 + 1
     }
 
+    /// A wind or a dragon.
     pub const fn is_honour(self) -> bool {
         self.0 >= Self::EAST.0
     }
@@ -81,12 +88,22 @@ impl fmt::Display for Kind {
     }
 }
 
-/// A tile as logs show it: its kind, and whether it is a red five. A red five sorts after the plain ones.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "u8")]
+/// A tile as a player sees it: one of the kinds, a red five, a flower, or a tile's back.
+///
+/// Tiles sort in that order, but for a red five, which follows the plain ones.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tile(u8);
 
 impl Tile {
+    /// A tile that this view of the game does not show.
+    pub const HIDDEN: Self = Self(Self::FIRST_FLOWER + Self::FLOWERS);
+    /// How many flowers Chinese Official has. They all differ.
+    pub const FLOWERS: u8 = 8;
+    const FIRST_FLOWER: u8 = 2 * Kind::COUNT as u8;
+    /// One more than the highest [`Tile::index`].
+    pub(crate) const INDEXES: usize = Self::HIDDEN.index() + 1;
+
+    /// The tile of that kind that is not red.
     pub const fn plain(kind: Kind) -> Self {
         Self(kind.0 << 1)
     }
@@ -97,15 +114,39 @@ impl Tile {
         if FIVES >> kind.0 & 1 == 1 { Some(Self(kind.0 << 1 | 1)) } else { None }
     }
 
-    pub const fn kind(self) -> Kind {
-        Kind(self.0 >> 1)
+    /// The flower of that number, from 0 to 7.
+    pub const fn flower(number: u8) -> Option<Self> {
+        if number < Self::FLOWERS { Some(Self(Self::FIRST_FLOWER + number)) } else { None }
     }
 
+    /// Every tile, in order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let of_kinds = Kind::all().flat_map(|kind| [Some(Self::plain(kind)), Self::red(kind)]).flatten();
+        of_kinds.chain((Self::FIRST_FLOWER..=Self::HIDDEN.0).map(Self))
+    }
+
+    /// `None` for a flower, and for a hidden tile.
+    pub const fn kind(self) -> Option<Kind> {
+        Kind::new(self.0 >> 1)
+    }
+
+    /// Whether it is a red five.
     pub const fn is_red(self) -> bool {
-        self.0 & 1 == 1
+        self.0 & 1 == 1 && self.0 < Self::FIRST_FLOWER
     }
 
-    pub(super) const fn index(self) -> usize {
+    /// Which flower it is, if it is one.
+    pub const fn flower_number(self) -> Option<u8> {
+        if self.is_flower() { Some(self.0 - Self::FIRST_FLOWER) } else { None }
+    }
+
+    /// Whether it is a flower.
+    pub const fn is_flower(self) -> bool {
+        self.0 >= Self::FIRST_FLOWER && self.0 < Self::HIDDEN.0
+    }
+
+    /// Its place in a table that has an entry for each tile.
+    pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
 
@@ -122,18 +163,12 @@ impl Tile {
     }
 }
 
-impl TryFrom<u8> for Tile {
-    type Error = &'static str;
-
-    fn try_from(index: u8) -> Result<Self, Self::Error> {
-        let kind = Kind::new(index >> 1);
-        if index & 1 == 1 { kind.and_then(Self::red) } else { kind.map(Self::plain) }.ok_or("no such tile")
-    }
-}
-
 impl fmt::Display for Tile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", if self.is_red() { "red " } else { "" }, self.kind())
+        match self.kind() {
+            Some(kind) => write!(f, "{}{kind}", if self.is_red() { "red " } else { "" }),
+            None => f.write_str(if self.is_flower() { "a flower" } else { "a hidden tile" }),
+        }
     }
 }
 
@@ -148,20 +183,24 @@ impl fmt::Debug for Tile {
 pub struct Counts(pub [u8; Kind::COUNT]);
 
 impl Counts {
+    /// Counts one more.
     pub fn add(&mut self, kind: Kind) {
         self[kind] = self[kind].saturating_add(1);
     }
 
+    /// These tiles and one more.
     pub fn with(mut self, kind: Kind) -> Self {
         self.add(kind);
         self
     }
 
+    /// These tiles less so many copies of one kind.
     pub fn without(mut self, kind: Kind, copies: u8) -> Self {
         self[kind] = self[kind].saturating_sub(copies);
         self
     }
 
+    /// How many tiles there are in all.
     pub fn total(&self) -> usize {
         self.0.iter().map(|&count| usize::from(count)).sum()
     }
@@ -222,14 +261,17 @@ impl fmt::Display for Counts {
 pub struct KindSet(u64);
 
 impl KindSet {
+    /// Adds the kind.
     pub fn insert(&mut self, kind: Kind) {
         self.0 |= 1 << kind.0;
     }
 
+    /// Whether it has the kind.
     pub const fn contains(self, kind: Kind) -> bool {
         self.0 >> kind.0 & 1 == 1
     }
 
+    /// Its kinds, in order.
     pub fn iter(self) -> impl Iterator<Item = Kind> {
         Kind::all().filter(move |&kind| self.contains(kind))
     }

@@ -1,98 +1,82 @@
 //! Counts the copies of each tile that a hand shows.
 
-use super::{Faults, Spot, dora};
-use crate::model::{Action, BySeat, Counts, Kind, RuleSet, Seat, Tile};
-use crate::violation::Code;
+use super::check::Check;
+use crate::model::{Counts, DoraClock, Kind, Rules, Tile};
+use crate::violation::{Code, Spot};
 
 #[derive(Default)]
-struct Seen {
+struct Tally {
     all: Counts,
     reds: Counts,
     /// How many red fives of each suit the rules have.
     ruled: [u8; 3],
-    reds_of: BySeat<[bool; 3]>,
+    /// For each tile that shows too often, its first copy too many.
+    excess: Vec<(Tile, Kind, Spot)>,
 }
 
-impl Seen {
-    /// Returns whether this copy is the first one too many. Mortal can follow one red five of a suit for each player.
+impl Tally {
     #[inline]
-    fn add(&mut self, tile: Tile, holder: Option<Seat>) -> bool {
-        let (kind, suit) = (tile.kind(), usize::from(tile.kind().suit()));
+    fn add(&mut self, tile: Tile, spot: Spot) {
+        let Some(kind) = tile.kind() else { return };
         self.all.add(kind);
-        if !tile.is_red() {
-            return self.all[kind] == 5;
+        let mut is_excess = self.all[kind] == 5;
+        if tile.is_red() {
+            self.reds.add(kind);
+            is_excess |= self.reds[kind] == self.ruled[usize::from(kind.suit())].max(1) + 1;
         }
-        self.reds.add(kind);
-        let is_holders_second =
-            holder.is_some_and(|seat| std::mem::replace(&mut self.reds_of[seat][suit], true));
-        self.all[kind] == 5 || self.reds[kind] == self.ruled[suit].max(1) + 1 || is_holders_second
+        if is_excess {
+            self.excess.push((tile, kind, spot));
+        }
     }
 }
 
-pub fn check(faults: &mut Faults, rules: RuleSet) {
-    let hand = faults.hand;
-    let mut seen = Seen { ruled: faults.header.rule.red_fives(), ..Seen::default() };
-    let mut excess = Vec::new();
-    let mut show = |tile: Tile, holder: Option<Seat>, spot: Spot, keeps: usize| {
-        if seen.add(tile, holder) {
-            excess.push((tile, spot, Some(keeps)));
-        }
+pub(super) fn check(check: &mut Check) {
+    let (hand, rules) = (check.hand, &check.header.rules);
+    let mut tally = Tally { ruled: rules.red_fives(), ..Tally::default() };
+    for &seat in rules.seats() {
+        hand.deal[seat].iter().for_each(|&tile| tally.add(tile, Spot::Deal));
+    }
+    // In the order in which they are shown, so that the fault is at the copy that comes last.
+    let mut indicators = hand.indicators.iter().enumerate();
+    let mut turn_indicator = |tally: &mut Tally| {
+        indicators.next().map(|(index, &tile)| tally.add(tile, Spot::Indicator(index))).is_some()
     };
-    for seat in Seat::ALL {
-        hand.deal[seat].iter().for_each(|&tile| show(tile, Some(seat), Spot::Whole, 0));
-    }
-    let mut indicators = hand.indicators.iter().copied();
-    let mut clock = dora::DoraClock::default();
-    indicators.next().into_iter().for_each(|tile| show(tile, None, Spot::Indicators, 0));
+    let mut clock = DoraClock::default();
+    turn_indicator(&mut tally);
     for (index, event) in hand.events.iter().enumerate() {
-        if let Some(kan) = clock.turned_before(index, event)
-            && let Some(tile) = indicators.next()
-        {
-            show(tile, None, Spot::Indicators, kan);
+        if clock.turned_before(index, event).is_some() {
+            turn_indicator(&mut tally);
         }
-        if let Action::Draw(tile) = event.action {
-            show(tile, Some(event.seat), Spot::Event(index), index);
+        if let Some(tile) = event.action.drawn() {
+            tally.add(tile, Spot::Event(index));
         }
     }
-    // Mortal never sees these.
-    let hidden =
-        indicators.map(|tile| (tile, Spot::Indicators)).chain(hand.ura.iter().map(|&tile| (tile, Spot::Ura)));
-    excess.extend(hidden.filter(|&(tile, _)| seen.add(tile, None)).map(|(tile, spot)| (tile, spot, None)));
+    while turn_indicator(&mut tally) {}
+    hand.ura.iter().for_each(|&tile| tally.add(tile, Spot::Ura));
 
-    // Once all 136 tiles are in use, a stand-in has to be a further copy.
-    if rules == RuleSet::Mcr && seen.all.0.iter().all(|&count| count >= 4) {
+    // Where a format has stand-ins for flowers, they have to be further copies once all 136 tiles are in use.
+    if matches!(rules, Rules::Mcr(_)) && tally.all.0.iter().all(|&count| count >= 4) {
         return;
     }
-    for (tile, spot, keeps) in excess {
-        let copy = if seen.all[tile.kind()] > 4 {
-            format!("a fifth {}", tile.kind())
-        } else {
-            format!("one {tile} too many")
-        };
-        match (spot, keeps) {
-            (Spot::Event(index), _) => {
-                faults.stop_at(Code::FifthCopy, index, format_args!("it is {copy}; Mortal refuses it"))
-            }
-            (_, Some(keeps)) => {
-                faults.stop(Code::FifthCopy, spot, keeps, format_args!("found {copy}; Mortal refuses it"))
-            }
-            (_, None) => {
-                faults.note(Code::FifthCopy, spot, format_args!("found {copy}; Tenhou's editor has none"))
-            }
+    for &(tile, kind, spot) in &tally.excess {
+        let copy =
+            if tally.all[kind] > 4 { format!("a fifth {kind}") } else { format!("one {tile} too many") };
+        match spot {
+            Spot::Event(index) => check.add_at_event(Code::FifthCopy, index, format_args!("it is {copy}")),
+            _ => check.add(Code::FifthCopy, spot, format_args!("found {copy}")),
         }
     }
-    check_red_fives(faults, &seen);
+    check_red_fives(check, &tally);
 }
 
-fn check_red_fives(faults: &mut Faults, seen: &Seen) {
+fn check_red_fives(check: &mut Check, tally: &Tally) {
     let fives = Kind::all().filter(|&kind| Tile::red(kind).is_some());
-    for (five, ruled) in fives.zip(seen.ruled) {
-        let (red, plain) = (seen.reds[five], seen.all[five].saturating_sub(seen.reds[five]));
+    for (five, ruled) in fives.zip(tally.ruled) {
+        let (red, plain) = (tally.reds[five], tally.all[five].saturating_sub(tally.reds[five]));
         if (red > 0 && ruled == 0) || (plain == 4 && red == 0 && ruled > 0) {
-            let message = format_args!(
-                "found {red} red and {plain} plain {five}, but `rule` tells Tenhou's editor of {ruled} red"
-            );
-            return faults.note(Code::RedFives, Spot::Whole, message);
+            let message =
+                format_args!("found {red} red and {plain} plain {five}, but the rules have {ruled} red");
+            return check.add(Code::RedFives, Spot::Whole, message);
         }
     }
 }

@@ -9,9 +9,10 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use table::{Declared, PlayedHand};
 
-use crate::formats::tziakcha::{self, BASE_POINTS, Flags, MINIMUM_FAN};
+use crate::formats::tziakcha::{self, Flags};
 use crate::group::digest;
-use crate::model::{BySeat, Seat};
+use crate::model::{BySeat, McrRules, Seat};
+use crate::rules::mcr;
 
 pub const HANDS_PER_GAME: u8 = tziakcha::ROUNDS;
 
@@ -37,8 +38,9 @@ pub fn game(seed: u64, number: u64) -> Vec<SyntheticRecord> {
     let (first_player, stride) = (rng.u32(..PLAYER_POOL), rng.u32(1..PLAYER_POOL / 4));
     let players = BySeat::from_fn(|seat| (first_player + stride * seat.index() as u32) % PLAYER_POOL);
     let shares_penalties = rng.u8(..4) > 0;
+    let rules = McrRules::default();
     let settings = json!({
-        "a": 0, "b": BASE_POINTS, "bl": 1, "d": 0, "e": 10, "i": 0, "l": MINIMUM_FAN, "lt": 0, "n": HANDS_PER_GAME, "o": 1,
+        "a": 0, "b": rules.base_points, "bl": 1, "d": 0, "e": 10, "i": 0, "l": rules.minimum_fan, "lt": 0, "n": HANDS_PER_GAME, "o": 1,
         "r": 1, "r0": 8, "r1": 5, "s": 1, "t": format!("Synthetic game {number}"), "z": u8::from(shares_penalties),
     });
 
@@ -84,15 +86,24 @@ fn result(hand: &PlayedHand) -> (Flags, BySeat<i32>) {
         }),
     };
     let changes = hand.win.and_then(|(winner, from)| {
-        Some(tziakcha::score_changes(winner, from, hand.declared[winner].as_ref()?.total(), BASE_POINTS))
+        Some(mcr::payments(
+            winner,
+            from,
+            hand.declared[winner].as_ref()?.total() as u16,
+            &McrRules::default(),
+        ))
     });
     (flags, changes.unwrap_or_default())
 }
 
 /// A seat's entry of `y`.
 fn claim(declared: &Declared) -> Value {
-    let fan: serde_json::Map<_, _> =
-        declared.fan.iter().map(|fan| (fan.id.to_string(), json!(fan.packed()))).collect();
+    let fan: serde_json::Map<_, _> = declared
+        .fan
+        .iter()
+        .map(tziakcha::encode_fan)
+        .map(|(id, packed)| (id.to_string(), json!(packed)))
+        .collect();
     let melds: Vec<_> = declared.melds.iter().map(|meld| meld.data()).collect();
     let tiles: Vec<_> = declared.tiles.iter().map(|tile| tile.get()).collect();
     json!({"f": declared.total(), "h": {"p": melds, "s": tiles}, "t": fan})

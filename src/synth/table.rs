@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use super::player::Player;
-use crate::formats::tziakcha::{Claim, Dice, FLOWER_FAN, Fan, KongKind, Move, TileId, Wall};
-use crate::model::{BySeat, Seat};
+use crate::formats::tziakcha::{Claim, Dice, KongKind, Move, TileId, Wall};
+use crate::model::{BySeat, Fan, FanItem, FanName, Seat};
 
-const CHICKEN_HAND: Fan = Fan { id: 45, points: 8, count: 1 };
-const SELF_DRAWN: Fan = Fan { id: 82, points: 1, count: 1 };
+const CHICKEN_HAND: FanItem = FanItem { name: FanName::Known(Fan::ALL[44]), points: 8, count: 1 };
+const SELF_DRAWN: FanItem = FanItem { name: FanName::Known(Fan::SelfDrawn), points: 1, count: 1 };
 /// Too few for a win.
-const ALL_CHOWS: Fan = Fan { id: 65, points: 2, count: 1 };
+const ALL_CHOWS: FanItem = FanItem { name: FanName::Known(Fan::ALL[64]), points: 2, count: 1 };
 
 pub struct PlayedHand {
     pub wall: [TileId; TileId::COUNT],
@@ -25,7 +25,7 @@ pub struct PlayedHand {
 /// A win as it was declared.
 pub struct Declared {
     pub is_false: bool,
-    pub fan: Vec<Fan>,
+    pub fan: Vec<FanItem>,
     pub melds: Vec<Claim>,
     pub tiles: Vec<TileId>,
 }
@@ -175,8 +175,8 @@ impl Table<'_> {
         }
         let is_false = self.chance(3);
         let player = &mut self.players[seat];
-        let flowers = (player.flowers > 0 && !is_false).then_some(Fan {
-            id: FLOWER_FAN,
+        let flowers = (player.flowers > 0 && !is_false).then_some(FanItem {
+            name: FanName::Known(Fan::FlowerTiles),
             points: 1,
             count: player.flowers,
         });

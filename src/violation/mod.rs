@@ -1,11 +1,13 @@
 //! What can be wrong with an input: typed, with a stable code and a location.
 
 mod codes;
+mod fault;
 mod location;
 
 use std::fmt;
 
 pub use codes::Code;
+pub use fault::{Fault, Spot};
 pub(crate) use location::At;
 pub use location::{Location, PathStep};
 use serde::{Deserialize, Serialize};
@@ -74,10 +76,6 @@ impl Violations {
     ) -> Option<T> {
         self.add(code, location, message);
         None
-    }
-
-    pub fn has(&self, code: Code) -> bool {
-        self.0.iter().any(|violation| violation.code == code)
     }
 
     pub fn errors(&self) -> usize {

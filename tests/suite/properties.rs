@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use paipu::model::{Hand, Header};
-use paipu::{Code, Output, convert_bytes, read_records};
+use paipu::{Code, Output, convert_bytes, export, read_records};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
@@ -16,14 +15,10 @@ fn config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-fn hands(bytes: &[u8]) -> Vec<(Header, Hand)> {
-    // Tenhou JSON shows this only where a hand ends on an open kan.
-    let plain = |hand| Hand { keeps_last_kan_gap: true, ..hand };
-    let records = read_records("x.json", bytes);
-    records
-        .flat_map(|record| {
-            record.hands.into_iter().map(move |played| (record.header.clone(), plain(played.hand)))
-        })
+/// The hands as Tenhou JSON and as mjai, which has the true order of the moves.
+fn hands(bytes: &[u8]) -> Vec<[Vec<u8>; 2]> {
+    read_records("x.json", bytes)
+        .map(|record| [export::tenhou_json(&record), export::mjai(&record)])
         .collect()
 }
 

@@ -139,7 +139,7 @@ fn links_decode_to_the_same_hand_whatever_is_in_the_names() {
     for (page, start) in
         [(Page::Viewer, "https://tenhou.net/5/#json="), (Page::Editor, "https://tenhou.net/6/#json=")]
     {
-        let url = paipu::url(page, &record.header, &record.hands[0].hand);
+        let url = paipu::url(page, &record, &record.hands[0]);
         let payload = url.strip_prefix(start).unwrap();
         assert!(payload.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"%-._~".contains(&byte)));
         assert_eq!(

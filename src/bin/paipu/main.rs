@@ -166,7 +166,7 @@ fn url(cli::Url { file, editor, hand }: &cli::Url, stdout: &mut impl Write) -> V
     for record in paipu::read_records(&name, BufReader::new(input)) {
         for played in &record.hands {
             if hand.is_none_or(|hand| hand == played.hand.id) {
-                writeln!(stdout, "{}", paipu::url(page, &record.header, &played.hand))?;
+                writeln!(stdout, "{}", paipu::url(page, &record, played))?;
                 printed += 1;
             } else if passed_over.len() < 32 {
                 passed_over.push(played.hand.id.to_string());

@@ -1,21 +1,18 @@
 //! Writes mjai events, in mjai-reviewer's dialect.
 
 use crate::formats::json_out::Json;
-use crate::model::{Action, Event, Hand, Header, Kind, Meld, MeldKind, Outcome, Seat, Tile};
-use crate::rules::dora::DoraClock;
+use crate::model::{
+    Action, BySeat, DoraClock, Event, Hand, Kind, Meld, MeldKind, Outcome, Rules, Seat, Tile,
+};
 
 /// `hands` are the lines that [`hand`] gives.
-pub fn game(header: &Header, hands: &[&[u8]]) -> Vec<u8> {
-    let mut out = Vec::with_capacity(hands.iter().map(|hand| hand.len()).sum::<usize>() + 256);
+pub fn game(names: &BySeat<String>, rules: &Rules, hands: &[impl AsRef<[u8]>]) -> Vec<u8> {
+    let mut out = Vec::with_capacity(hands.iter().map(|hand| hand.as_ref().len()).sum::<usize>() + 256);
     out.raw(r#"{"type":"start_game","names":"#);
-    out.list(&header.names.0, |out, name| out.string(name));
-    out.raw(if header.rule.is_east_only() { r#","kyoku_first":4"# } else { r#","kyoku_first":0"# });
-    out.raw(if header.rule.red_fives() == [0; 3] {
-        ",\"aka_flag\":false}\n"
-    } else {
-        ",\"aka_flag\":true}\n"
-    });
-    hands.iter().for_each(|lines| out.extend_from_slice(lines));
+    out.list(&names.0, |out, name| out.string(name));
+    out.raw(if rules.is_east_only() { r#","kyoku_first":4"# } else { r#","kyoku_first":0"# });
+    out.raw(if rules.red_fives() == [0; 3] { ",\"aka_flag\":false}\n" } else { ",\"aka_flag\":true}\n" });
+    hands.iter().for_each(|lines| out.extend_from_slice(lines.as_ref()));
     out.raw("{\"type\":\"end_game\"}\n");
     out
 }
@@ -52,11 +49,8 @@ fn start(out: &mut Vec<u8>, hand: &Hand, indicator: Option<Tile>) {
     out.raw(r#"{"type":"start_kyoku","bakaze":"#);
     tile(out, Tile::plain(Kind::wind((hand.id.round / 4).min(3))));
     out.raw(r#","dora_marker":"#);
-    match indicator {
-        Some(indicator) => tile(out, indicator),
-        None => out.raw(r#""?""#),
-    }
-    let dealer = hand.id.dealer().index() as u8;
+    tile(out, indicator.unwrap_or(Tile::HIDDEN));
+    let dealer = hand.dealer.index() as u8;
     for (key, number) in [
         (r#","kyoku":"#, dealer + 1),
         (r#","honba":"#, hand.id.honba),
@@ -86,6 +80,11 @@ fn play(out: &mut Vec<u8>, &Event { seat, action }: &Event) {
             if tsumogiri { out.raw(r#","tsumogiri":true"#) } else { out.raw(r#","tsumogiri":false"#) }
         }
         Action::Meld(made) => meld(out, seat, &made),
+        Action::North => {
+            actor(out, r#"{"type":"nukidora""#, seat);
+            pai(out, Tile::plain(Kind::NORTH));
+        }
+        Action::Flower { .. } | Action::Win | Action::FalseWin => return,
     }
     out.raw("}\n");
 }
@@ -115,7 +114,7 @@ fn end(out: &mut Vec<u8>, hand: &Hand) {
         actor(out, r#"{"type":"hora""#, win.winner);
         target(out, win.from);
         out.raw(r#","deltas":"#);
-        out.list(win.deltas.0, Json::int);
+        out.list(win.deltas.unwrap_or_default().0, Json::int);
         out.raw(r#","ura_markers":"#);
         out.list(hand.ura.iter().copied(), tile);
         out.raw("}\n");
@@ -148,7 +147,7 @@ fn pai(out: &mut Vec<u8>, played: Tile) {
 
 #[inline]
 fn tile(out: &mut Vec<u8>, tile: Tile) {
-    let kind = tile.kind();
+    let Some(kind) = tile.kind() else { return out.raw(r#""?""#) };
     match b"mps".get(usize::from(kind.suit())) {
         Some(&suit) if tile.is_red() => out.extend_from_slice(&[b'"', b'5', suit, b'r', b'"']),
         Some(&suit) => out.extend_from_slice(&[b'"', b'0' + kind.rank(), suit, b'"']),

@@ -8,7 +8,8 @@ use super::result::UNIT;
 use super::tag::{Attributes, Tag};
 use crate::formats::tenhou;
 use crate::limits;
-use crate::model::{Extra, Origin, Record, Rule, Seat, Span};
+use crate::model::{RiichiRules, Rules, Seat};
+use crate::record::{Extra, LogKeys, Origin, Record, Span};
 use crate::violation::{Code, Location, Violation};
 
 #[rustfmt::skip]
@@ -32,7 +33,17 @@ impl GameType {
         self.0 & bit != 0
     }
 
-    fn rule(self) -> Rule {
+    fn rules(self) -> Rules {
+        Rules::Riichi(RiichiRules {
+            has_three_seats: self.has(Self::THREE_PLAYERS),
+            is_east_only: !self.has(Self::HANCHAN),
+            red_fives: [u8::from(!self.has(Self::NO_RED_FIVES)); 3],
+            has_open_tanyao: !self.has(Self::NO_OPEN_TANYAO),
+        })
+    }
+
+    /// Tenhou's own name for these rules.
+    fn disp(self) -> String {
         let room = ["般", "上", "特", "鳳"][2 * usize::from(self.has(0x20)) + usize::from(self.has(0x80))];
         let pick = |bit, set, unset| if self.has(bit) { set } else { unset };
         let name = [
@@ -42,18 +53,14 @@ impl GameType {
             pick(Self::NO_RED_FIVES, "", "赤"),
             pick(Self::FAST, "速", ""),
         ];
-        let extras = if self.has(Self::NO_RED_FIVES) {
-            vec![Extra::new("aka", &0.into())]
-        } else {
-            ["aka53", "aka52", "aka51"].map(|key| Extra::new(key, &1.into())).into()
-        };
-        Rule { name: Some(name.concat()), extras }
+        name.concat()
     }
 }
 
 #[derive(Default)]
 pub struct Game {
     record: Record,
+    keys: LogKeys,
     span: Span,
     kind: Option<GameType>,
     has_names: bool,
@@ -71,7 +78,8 @@ impl Game {
         // Tenhou's client saves a log as `<id>&tw=<seat>.mjlog`.
         let id = stem.split("&tw=").next().unwrap_or(stem).to_owned();
         let mut game = Self::default();
-        game.record.header.extras = vec![Extra::new("ver", &json!(2.3)), Extra::new("ref", &json!(id))];
+        game.record.header.date = tenhou::date_of_id(&id);
+        game.keys.others = vec![Extra::new("ver", &json!(2.3)), Extra::new("ref", &json!(id))];
         game.record.id = id;
         game
     }
@@ -149,12 +157,10 @@ impl Game {
             return Err(tag.violation(Code::ThreePlayers, "the game has three players, not four"));
         }
         self.kind = Some(kind);
-        self.record.header.rule = kind.rule();
+        self.record.header.rules = kind.rules();
+        (self.keys.disp, self.keys.rule) = (Some(kind.disp()), tenhou::keys_of(&kind.rules()).rule);
         let lobby = go.number::<i32>("lobby").unwrap_or(0);
-        self.record
-            .header
-            .extras
-            .extend([Extra::new("ratingc", &json!("PF4")), Extra::new("lobby", &json!(lobby))]);
+        self.keys.others.extend([Extra::new("ratingc", &json!("PF4")), Extra::new("lobby", &json!(lobby))]);
         Ok(())
     }
 
@@ -181,7 +187,7 @@ impl Game {
     fn copy_list(&mut self, players: &Attributes, key: &str, value: impl Fn(&str) -> Option<Value>) {
         match players.parts(key).take(4).map(value).collect::<Option<Vec<_>>>() {
             Some(values) if values.is_empty() => {}
-            Some(values) => self.record.header.extras.push(Extra::new(key, &values.into())),
+            Some(values) => self.keys.others.push(Extra::new(key, &values.into())),
             None => self.leave_out(players.wrong(key, "a number for each player")),
         }
     }
@@ -256,8 +262,7 @@ impl Game {
         let Some(hand) = self.open.take() else { return true };
         let is_finished = hand.is_finished();
         if is_finished {
-            let played = hand.close(self.span.hands - 1, &self.record.header, &mut self.record.violations);
-            self.record.hands.extend(played);
+            hand.close(self.span.hands - 1, &mut self.record);
         }
         is_finished
     }
@@ -295,12 +300,12 @@ impl Game {
         // Those of a hand that was cut off would point past the log.
         self.connections.retain(|event| lost.is_none() || event["log"] != i32::from(self.span.hands) - 1);
         if !self.connections.is_empty() {
-            record.header.extras.push(Extra::new(Extra::CONNECTIONS, &self.connections.into()));
+            self.keys.others.push(Extra::new(Extra::CONNECTIONS, &self.connections.into()));
         }
-        record.header.extras.extend(
+        self.keys.others.extend(
             self.standings.filter(Value::is_array).map(|standings| Extra::new(Extra::STANDINGS, &standings)),
         );
-        record
+        Record { keys: Some(self.keys), ..record }
     }
 }
 

@@ -3,9 +3,9 @@
 use super::tag::{Attributes, Tag, TileId};
 use super::{meld, result};
 use crate::limits;
-use crate::model::{Action, BySeat, Event, Hand, HandId, Header, Kind, Outcome, Played, Seat, Tile};
-use crate::rules::{self, Spot};
-use crate::violation::{Code, Location, Severity, Violation, excerpt};
+use crate::model::{Action, BySeat, Event, Hand, HandId, Outcome, Seat, Tile};
+use crate::record::{Record, RecordedHand, SourceMap};
+use crate::violation::{Code, Location, Spot, Violation, excerpt};
 
 pub struct OpenHand {
     hand: Hand,
@@ -29,24 +29,20 @@ impl OpenHand {
         let [round, honba, deposits] = init.numbers("seed")?;
         let id = HandId { round, honba };
         let dealer = init.seat("oya")?;
-        if dealer != id.dealer() {
+        if dealer != id.dealer_by_round() {
             let message = format_args!(
                 "found oya={}, but round {round} makes it {}",
                 dealer.index(),
-                id.dealer().index()
+                id.dealer_by_round().index()
             );
             return Err(tag.violation(Code::WrongDealer, message));
         }
         let hand = Hand {
-            id,
             deposits,
             scores: BySeat(init.numbers::<i16, 4>("ten")?.map(|score| result::UNIT * i32::from(score))),
-            indicators: Vec::new(),
-            ura: Vec::new(),
-            deal: BySeat([[Tile::plain(Kind::EAST); 13]; 4]),
             events: Vec::with_capacity(160),
             outcome: Outcome::Wins(Vec::new()),
-            keeps_last_kan_gap: false,
+            ..Hand::new(id, Hand::HIDDEN_DEAL)
         };
         let (offsets, seen) = (Vec::with_capacity(160), [false; TileId::COUNT]);
         let mut open = Self {
@@ -173,7 +169,7 @@ impl OpenHand {
     fn read_result(&mut self, tag: &Tag, attributes: &Attributes) -> Result<(), Violation> {
         match (&mut self.hand.outcome, tag.name()) {
             (Outcome::Wins(wins), "AGARI") if wins.len() < 3 => {
-                wins.push(result::win(attributes, self.hand.id.dealer())?);
+                wins.push(result::win(attributes)?);
                 // Only a winner in riichi has them, and they are the same for all.
                 if self.hand.ura.is_empty() {
                     for id in attributes.list("doraHaiUra")?.into_iter().take(TileId::COUNT) {
@@ -188,35 +184,38 @@ impl OpenHand {
         Ok(())
     }
 
-    /// Checks the hand, which is kept unless that finds an error.
-    pub fn close(self, place: u16, header: &Header, violations: &mut Vec<Violation>) -> Option<Played> {
-        let mut problems = Vec::new();
-        let mut needs_no_cut = true;
+    /// Adds the hand to the record.
+    pub fn close(self, place: u16, record: &mut Record) {
         if self.hand.events.is_empty() {
-            problems.push((
+            let violation = Violation::new(
                 Code::StopsEarly,
-                self.start,
-                "found a result, but no moves before it".to_owned(),
-            ));
-        } else {
-            for fault in rules::check(&self.hand, header) {
-                needs_no_cut &= fault.keeps.is_none();
-                let offset = match fault.spot {
-                    Spot::Event(index) => self.offsets[index],
-                    Spot::Result | Spot::Ura => self.end.unwrap_or(self.start),
-                    Spot::Whole | Spot::Round | Spot::Scores | Spot::Indicators => self.start,
-                };
-                problems.push((fault.code, offset, fault.message));
-            }
+                Location::byte(self.start),
+                "found a result, but no moves before it",
+            );
+            return record.violations.push(Violation { hand: Some(self.hand.id), ..violation });
         }
-        let is_sound = problems.iter().all(|(code, ..)| code.severity() != Severity::Error);
-        let hand = Some(self.hand.id);
-        violations.extend(problems.into_iter().map(|(code, offset, message)| Violation {
-            code,
-            hand,
-            location: Location::byte(offset),
-            message,
-        }));
-        is_sound.then_some(Played { place, hand: self.hand, needs_no_cut })
+        let offsets =
+            Offsets { start: self.start, end: self.end.unwrap_or(self.start), events: self.offsets };
+        record.add_hand(RecordedHand::new(place, self.hand, offsets));
+    }
+}
+
+/// Where `<INIT>`, the result and each event stand in the file.
+#[derive(Debug)]
+struct Offsets {
+    start: u64,
+    end: u64,
+    events: Vec<u64>,
+}
+
+impl SourceMap for Offsets {
+    fn locate(&self, spot: Spot) -> Location {
+        Location::byte(match spot {
+            Spot::Event(index) => self.events.get(index).copied().unwrap_or(self.end),
+            Spot::Whole | Spot::Round | Spot::Scores | Spot::Deal | Spot::Indicators | Spot::Indicator(_) => {
+                self.start
+            }
+            _ => self.end,
+        })
     }
 }

@@ -3,7 +3,6 @@
 use arrayvec::ArrayVec;
 
 use super::tag::TileId;
-use crate::formats::tenhou;
 use crate::model::{Meld, MeldKind, Seat, Tile};
 
 /// `None` if the bits make no meld of a four-player game.
@@ -27,12 +26,8 @@ pub fn decode(bits: u16, owner: Seat, has_red_fives: bool) -> Option<Meld> {
     if field(3, 2) != 0 {
         let (kind, spare) = (field(9, 7) / 3, field(5, 2));
         let called = (0..4).filter(|&copy| copy != spare).nth(field(9, 7) as usize % 3)?;
-        let (mut rest, called) = (others(kind, &[spare, called])?, face(4 * kind + called)?);
-        if field(3, 1) == 1 {
-            return Meld::new(MeldKind::Pon, from, called, &rest);
-        }
-        rest.insert(tenhou::marker_place(MeldKind::Pon, owner.turns_after(from))?, called);
-        return Meld::new(MeldKind::AddedKan, from, face(4 * kind + spare)?, &rest);
+        let pon = Meld::new(MeldKind::Pon, from, face(4 * kind + called)?, &others(kind, &[spare, called])?)?;
+        return if field(3, 1) == 1 { Some(pon) } else { pon.with_added(face(4 * kind + spare)?, owner) };
     }
     // Bit 5 is a three-player game's North.
     if field(5, 1) == 1 {

@@ -13,7 +13,7 @@ use tag::Tag;
 
 use crate::formats::text::not_unicode;
 use crate::limits;
-use crate::model::Record;
+use crate::record::Record;
 use crate::violation::{Code, Location, Violation, excerpt};
 
 const ROOT: &str = "mjloggm";

@@ -1,8 +1,10 @@
 //! Writes tenhou.net/6 JSON.
 
+use super::result_text;
 use crate::formats::json_out::Json;
 use crate::formats::tenhou::{self, KAN_GAP, TSUMOGIRI};
-use crate::model::{Action, BySeat, Extra, Hand, Header, Meld, Note, Outcome, Seat, Tile};
+use crate::model::{Action, BySeat, Hand, Meld, Outcome, Seat, Tile};
+use crate::record::{Extra, LogKeys, Note, Wording};
 
 /// Key orders as Tenhou's server and its editor write them. Other keys go last.
 const SERVER_ORDER: [&str; 13] = [
@@ -30,21 +32,21 @@ pub struct Frame {
 
 impl Frame {
     /// For a hand on its own: with `sc` the viewer would show final standings.
-    pub fn for_one_hand(header: &Header) -> Self {
-        Self::new(header, |key| key != Extra::STANDINGS && key != Extra::CONNECTIONS)
+    pub fn for_one_hand(names: &BySeat<String>, keys: &LogKeys) -> Self {
+        Self::new(names, keys, |key| key != Extra::STANDINGS && key != Extra::CONNECTIONS)
     }
 
     /// `connection` counts hands, so it holds only while none is left out.
-    pub fn for_container(header: &Header, is_complete: bool) -> Self {
-        Self::new(header, |key| is_complete || key != Extra::CONNECTIONS)
+    pub fn for_container(names: &BySeat<String>, keys: &LogKeys, is_complete: bool) -> Self {
+        Self::new(names, keys, |key| is_complete || key != Extra::CONNECTIONS)
     }
 
-    fn new(header: &Header, keeps: impl Fn(&str) -> bool) -> Self {
-        let order: &[&str] = if header.extra("ver").is_some() { &SERVER_ORDER } else { &EDITOR_ORDER };
+    fn new(names: &BySeat<String>, keys: &LogKeys, keeps: impl Fn(&str) -> bool) -> Self {
+        let order: &[&str] = if keys.get("ver").is_some() { &SERVER_ORDER } else { &EDITOR_ORDER };
         let mut frame = Self { text: Vec::with_capacity(512), log: 0 };
-        let others = header.extras.iter().map(Extra::key).filter(|key| !order.contains(key));
+        let others = keys.others.iter().map(Extra::key).filter(|key| !order.contains(key));
         for key in order.iter().copied().chain(others) {
-            let extra = header.extra(key).filter(|_| keeps(key));
+            let extra = keys.get(key).filter(|_| keeps(key));
             if extra.is_none() && !matches!(key, "log" | "name" | "rule") {
                 continue;
             }
@@ -52,8 +54,8 @@ impl Frame {
             member(out, key, out.is_empty());
             match (key, extra) {
                 (_, Some(extra)) => out.raw(extra.json()),
-                ("name", _) => out.list(&header.names.0, |out, name| out.string(name)),
-                ("rule", _) => rule(out, header),
+                ("name", _) => out.list(&names.0, |out, name| out.string(name)),
+                ("rule", _) => rule(out, keys),
                 _ => frame.log = out.len(),
             }
         }
@@ -77,21 +79,21 @@ fn member(out: &mut Vec<u8>, key: &str, is_first: bool) {
     out.raw(":");
 }
 
-fn rule(out: &mut Vec<u8>, header: &Header) {
+fn rule(out: &mut Vec<u8>, keys: &LogKeys) {
     let start = out.len();
-    if let Some(name) = &header.rule.name {
+    if let Some(name) = &keys.disp {
         member(out, "disp", true);
         out.string(name);
     }
-    for extra in &header.rule.extras {
+    for extra in &keys.rule {
         member(out, extra.key(), out.len() == start);
         out.raw(extra.json());
     }
     out.raw(if out.len() == start { "{}" } else { "}" });
 }
 
-/// One element of `log`.
-pub fn hand(hand: &Hand) -> Vec<u8> {
+/// One element of `log`. The dealer must be at `round % 4`.
+pub fn hand(hand: &Hand, wording: &Wording) -> Vec<u8> {
     let mut out = Vec::with_capacity(512 + 4 * hand.events.len());
     out.raw("[");
     out.list([hand.id.round, hand.id.honba, hand.deposits], Json::int);
@@ -101,7 +103,7 @@ pub fn hand(hand: &Hand) -> Vec<u8> {
         out.raw(",");
         out.list(tiles.iter().copied(), tile);
     }
-    let moves = moves(hand);
+    let moves = moves(hand, wording.has_last_kan_gap);
     for seat in Seat::ALL {
         out.raw(",");
         out.list(hand.deal[seat], tile);
@@ -112,13 +114,13 @@ pub fn hand(hand: &Hand) -> Vec<u8> {
         }
     }
     out.raw(",");
-    outcome(&mut out, &hand.outcome);
+    outcome(&mut out, hand, wording);
     out.raw("]");
     out
 }
 
 /// Each seat's takes and discards, with a comma after every element.
-fn moves(hand: &Hand) -> BySeat<[Vec<u8>; 2]> {
+fn moves(hand: &Hand, has_last_kan_gap: bool) -> BySeat<[Vec<u8>; 2]> {
     let mut moves = BySeat::from_fn(|_| [(); 2].map(|()| Vec::with_capacity(128)));
     for (index, event) in hand.events.iter().enumerate() {
         let [takes, discards] = &mut moves[event.seat];
@@ -137,11 +139,13 @@ fn moves(hand: &Hand) -> BySeat<[Vec<u8>; 2]> {
             Action::Meld(call) => {
                 meld(takes, call, event.seat);
                 // What follows is the replacement, and then the caller's next discard or kan.
-                if call.kind().is_kan() && (hand.keeps_last_kan_gap || index + 2 < hand.events.len()) {
+                if call.kind().is_kan() && (has_last_kan_gap || index + 2 < hand.events.len()) {
                     discards.int(KAN_GAP);
                     discards.raw(",");
                 }
             }
+            Action::North => discards.raw("\"f44\","),
+            Action::Flower { .. } | Action::Win | Action::FalseWin => {}
         }
     }
     moves
@@ -173,26 +177,37 @@ fn meld(out: &mut Vec<u8>, meld: &Meld, owner: Seat) {
     out.raw("\",");
 }
 
-fn outcome(out: &mut Vec<u8>, outcome: &Outcome) {
+fn outcome(out: &mut Vec<u8>, hand: &Hand, wording: &Wording) {
     out.raw("[");
-    if let Outcome::Draw { name, deltas } = outcome {
-        out.string(name);
+    if let Outcome::Draw { ending, deltas } = hand.outcome {
+        out.string(wording.draw_name.as_deref().unwrap_or(result_text::ending_name(ending)));
         if let Some(deltas) = deltas {
             out.raw(",");
             out.list(deltas.0, Json::int);
         }
     } else {
-        out.string(tenhou::WIN);
+        out.string(result_text::WIN);
     }
-    for win in outcome.wins() {
+    for (index, win) in hand.outcome.wins().iter().enumerate() {
         out.raw(",");
-        out.list(win.deltas.0, Json::int);
-        out.raw(",");
-        let seats = [win.winner, win.from, win.liable].map(|seat| Note::Number(seat.index() as i64));
-        out.list(seats.iter().chain(&win.notes), |out, note| match note {
-            Note::Text(text) => out.string(text),
-            Note::Number(number) => out.int(*number),
-        });
+        out.list(win.deltas.unwrap_or_default().0, Json::int);
+        for (separator, seat) in [(",[", win.winner), (",", win.from), (",", win.liable)] {
+            out.raw(separator);
+            out.int(seat.index());
+        }
+        match wording.notes.get(index) {
+            Some(notes) => notes.iter().for_each(|text| note(out, text)),
+            None => result_text::write_worth(out, win, hand.dealer),
+        }
+        out.raw("]");
     }
     out.raw("]");
+}
+
+fn note(out: &mut Vec<u8>, note: &Note) {
+    out.raw(",");
+    match note {
+        Note::Text(text) => out.string(text),
+        Note::Number(number) => out.int(*number),
+    }
 }

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode;
 use super::blocks::{Block, count_lines, not_unicode};
 use super::{json, mjlog, stem};
 use crate::formats::tenhou::URL_FRAGMENT;
-use crate::model::{Origin, Record};
+use crate::record::{Origin, Record};
 use crate::violation::{Code, Location, Violation, excerpt};
 
 /// So many unusable documents in a row get a row each; the rest of the run shares one.

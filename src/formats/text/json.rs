@@ -7,7 +7,7 @@ use crate::formats::field::{Field, List, Object, Shape, Skip};
 use crate::formats::tenhou::read as tenhou;
 use crate::formats::tziakcha::read as tziakcha;
 use crate::limits;
-use crate::model::Record;
+use crate::record::Record;
 use crate::violation::{At, Code};
 
 #[derive(Default)]

@@ -6,15 +6,12 @@ mod scoring;
 mod wall;
 
 pub use action::{Claim, KongKind, Move, Undecodable};
-pub use scoring::{FLOWER_FAN, Fan, Flags, penalties, score_changes};
+pub use scoring::{Flags, decode_fan, encode_fan, penalties};
 pub use wall::{Dice, TileId, Wall};
 
 use crate::model::{BySeat, Seat};
 
 pub const ROUNDS: u8 = 16;
-/// The site's defaults for `g.b` and `g.l`.
-pub const BASE_POINTS: i32 = 8;
-pub const MINIMUM_FAN: i32 = 8;
 
 /// Where the player in each seat of hand `round` began the game.
 pub fn first_seats(round: u8) -> BySeat<Seat> {

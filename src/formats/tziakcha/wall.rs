@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::model::{BySeat, Kind};
+use super::{Claim, Move};
+use crate::model::{BySeat, Kind, Tile};
 
 /// One physical tile: four ids to a kind, then the eight flowers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,10 +55,19 @@ impl TileId {
         self.0 >= Self::FIRST_FLOWER
     }
 
+    #[inline]
+    pub const fn tile(self) -> Tile {
+        match (self.kind(), Tile::flower(self.flower_number())) {
+            (Some(kind), _) => Tile::plain(kind),
+            (None, Some(flower)) => flower,
+            (None, None) => Tile::HIDDEN,
+        }
+    }
+
     /// `None` for a flower. The site's order is man, sou, pin, winds, red, green, white.
     pub const fn kind(self) -> Option<Kind> {
         #[rustfmt::skip]
-const KINDS: [u8; 36] = [
+        const KINDS: [u8; 36] = [
             0, 1, 2, 3, 4, 5, 6, 7, 8, 18, 19, 20, 21, 22, 23, 24, 25, 26, 9, 10, 11, 12, 13, 14, 15, 16, 17,
             27, 28, 29, 30, 33, 32, 31, u8::MAX, u8::MAX,
         ];
@@ -107,6 +117,7 @@ pub struct Wall {
     front: usize,
     replacements: usize,
     left: usize,
+    after_kong: bool,
 }
 
 impl Wall {
@@ -121,15 +132,35 @@ impl Wall {
             std::array::from_fn(|n| tiles[if n < 12 { n / 4 * 16 + seat * 4 + n % 4 } else { 48 + seat }])
         });
         let left = TileId::COUNT - Self::DEALT;
-        (Self { tiles, taken: [false; TileId::COUNT], front: Self::DEALT, replacements: 0, left }, hands)
+        (
+            Self {
+                tiles,
+                taken: [false; TileId::COUNT],
+                front: Self::DEALT,
+                replacements: 0,
+                left,
+                after_kong: false,
+            },
+            hands,
+        )
     }
 
     pub const fn is_empty(&self) -> bool {
         self.left == 0
     }
 
-    pub const fn left(&self) -> usize {
-        self.left
+    /// For an action that takes a tile: that tile, and the one that the wall has next.
+    #[inline]
+    pub fn follow(&mut self, action: Move) -> Option<(TileId, Option<TileId>)> {
+        match action {
+            Move::Claim(Claim::Kong { .. }) => {
+                self.after_kong = true;
+                None
+            }
+            Move::Draw { tile, .. } if !std::mem::take(&mut self.after_kong) => Some((tile, self.draw())),
+            Move::Draw { tile, .. } | Move::Flower { replacement: tile, .. } => Some((tile, self.replace())),
+            _ => None,
+        }
     }
 
     pub fn draw(&mut self) -> Option<TileId> {

@@ -5,20 +5,34 @@ use super::order::{Arrays, Order, Source};
 use super::result;
 use super::wire::{Row, WireHand};
 use crate::formats::field::{Field, Scalar};
-use crate::formats::tenhou;
+use crate::formats::tenhou::{self, mcr_points};
 use crate::limits;
-use crate::model::{BySeat, Hand, HandId, Header, Kind, Outcome, Played, Seat, Tile};
-use crate::rules::{self, Spot};
-use crate::violation::{At, Code, Location, Violations, excerpt};
+use crate::model::{BySeat, Hand, HandId, Header, Rules, Seat, Tile};
+use crate::record::{Fragment, Missing, Record, RecordedHand, SourceMap, Wording};
+use crate::violation::{At, Code, Location, Spot, Violations, excerpt};
 
 pub const LOG: At = At::top("log");
 
-pub fn read(
+/// Adds the hand and its violations to the record, and returns its round if that is known.
+pub fn read(wire: &Field<WireHand>, place: usize, record: &mut Record) -> Option<HandId> {
+    let mut out = Violations::default();
+    let (id, fragment) = read_parts(wire, place, &record.header, &mut out);
+    let is_well_formed = out.errors() == 0;
+    record.violations.extend(out.about(id));
+    match fragment {
+        Some(whole) if is_well_formed => record.add_hand(whole.recorded),
+        Some(fragment) => record.add_fragment(fragment),
+        None => {}
+    }
+    id
+}
+
+fn read_parts(
     wire: &Field<WireHand>,
     place: usize,
     header: &Header,
     out: &mut Violations,
-) -> (Option<HandId>, Option<Played>) {
+) -> (Option<HandId>, Option<Fragment>) {
     let Some(wire) = wire.required(LOG.index(place), out) else { return (None, None) };
     let reader = Reader { wire, place, at: LOG.index(place), header };
     let round = reader.numbers::<u8, 3>(WireHand::ROUND, "round, honba and deposits", out);
@@ -31,7 +45,7 @@ pub fn read(
         );
         return (id, None);
     }
-    (id, reader.read(id, round.map(|[.., deposits]| deposits), out).filter(|_| out.errors() == 0))
+    (id, reader.read(id, round.map(|[.., deposits]| deposits), out))
 }
 
 struct Reader<'a> {
@@ -46,12 +60,14 @@ impl Reader<'_> {
         self.at.index(row)
     }
 
-    fn read(&self, id: Option<HandId>, deposits: Option<u8>, out: &mut Violations) -> Option<Played> {
+    fn read(&self, id: Option<HandId>, deposits: Option<u8>, out: &mut Violations) -> Option<Fragment> {
         let scores = self.numbers::<i32, 4>(WireHand::SCORES, "four scores", out);
         let (indicators, ura) = (self.tiles(WireHand::INDICATORS, out), self.tiles(WireHand::URA, out));
         let deal = BySeat::from_fn(|seat| self.deal(seat, out)).complete();
         let moves = BySeat::from_fn(|seat| self.moves(seat, out)).complete();
-        let outcome = result::read(&self.wire.result, self.at(WireHand::RESULT), self.header.rule.set(), out);
+        let mut wording = Wording::default();
+        let outcome =
+            result::read(&self.wire.result, self.at(WireHand::RESULT), &self.header.rules, &mut wording, out);
 
         let id = id?;
         let last_mover = outcome.as_ref().and_then(|outcome| Some(outcome.wins().first()?.from));
@@ -62,45 +78,24 @@ impl Reader<'_> {
             arrays.and_then(|arrays| arrays.order(id, last_mover, out)).unwrap_or_default();
 
         // A broken part is filled in, so that the other parts can still be checked.
-        let (has_indicators, has_outcome) = (indicators.is_some(), outcome.is_some());
-        let hand = Hand {
-            id,
+        let missing =
+            Missing { indicators: indicators.is_none(), last_events: false, outcome: outcome.is_none() };
+        let mut hand = Hand {
             deposits: deposits?,
             scores: BySeat(scores.unwrap_or([25000; 4])),
             indicators: indicators.unwrap_or_default(),
             ura: ura.unwrap_or_default(),
-            deal: deal.unwrap_or(BySeat([[Tile::plain(Kind::EAST); 13]; 4])),
             events,
-            outcome: outcome.unwrap_or(Outcome::Wins(Vec::new())),
-            keeps_last_kan_gap: moves
-                .is_some_and(|moves| moves.0.iter().any(|moves| moves.ends_with_kan_gap)),
+            ..Hand::new(id, deal.unwrap_or(Hand::HIDDEN_DEAL))
         };
-        let faults = rules::check(&hand, self.header);
-        let needs_no_cut = faults.iter().all(|fault| fault.keeps.is_none());
-        for fault in faults {
-            let is_about_filling = match fault.spot {
-                Spot::Indicators => !has_indicators,
-                Spot::Ura | Spot::Result => !has_outcome,
-                _ => false,
-            };
-            if !is_about_filling {
-                out.add(fault.code, self.locate(fault.spot, &sources), fault.message);
-            }
-        }
-        Some(Played { place: self.place as u16, hand, needs_no_cut })
-    }
-
-    fn locate(&self, spot: Spot, sources: &[Source]) -> Location {
-        let row = match spot {
-            Spot::Whole => return self.at.into(),
-            Spot::Event(index) => return sources[index].location(self.place),
-            Spot::Round => WireHand::ROUND,
-            Spot::Scores => WireHand::SCORES,
-            Spot::Indicators => WireHand::INDICATORS,
-            Spot::Ura => WireHand::URA,
-            Spot::Result => WireHand::RESULT,
-        };
-        self.at(row).into()
+        hand.outcome = outcome.unwrap_or(hand.outcome);
+        wording.has_last_kan_gap =
+            moves.is_some_and(|moves| moves.0.iter().any(|moves| moves.ends_with_kan_gap));
+        wording.has_plain_points =
+            matches!(self.header.rules, Rules::Mcr(_)) && !mcr_points::scale_down(&mut hand);
+        let mut recorded = RecordedHand::new(self.place as u16, hand, HandMap { place: self.place, sources });
+        recorded.wording = Some(wording);
+        Some(Fragment { recorded, missing, breaks_off: None })
     }
 
     fn row(&self, row: usize, out: &mut Violations) -> Option<&Row<'_>> {
@@ -166,6 +161,30 @@ impl Reader<'_> {
         let row = WireHand::deal(seat) + 1;
         let (takes, discards) = (self.row(row, out), self.row(row + 1, out));
         moves::read(seat, takes?, discards?, [self.at(row), self.at(row + 1)], out)
+    }
+}
+
+/// The way from a hand back to its element of `log`.
+#[derive(Debug)]
+struct HandMap {
+    place: usize,
+    sources: Vec<Source>,
+}
+
+impl SourceMap for HandMap {
+    fn locate(&self, spot: Spot) -> Location {
+        let row = match spot {
+            Spot::Event(index) if let Some(source) = self.sources.get(index) => {
+                return source.location(self.place);
+            }
+            Spot::Whole | Spot::Deal | Spot::Event(_) => return LOG.index(self.place).into(),
+            Spot::Round => WireHand::ROUND,
+            Spot::Scores => WireHand::SCORES,
+            Spot::Indicators | Spot::Indicator(_) => WireHand::INDICATORS,
+            Spot::Ura => WireHand::URA,
+            _ => WireHand::RESULT,
+        };
+        LOG.index(self.place).index(row).into()
     }
 }
 

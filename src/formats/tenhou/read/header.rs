@@ -5,17 +5,18 @@ use serde_json::value::RawValue;
 
 use super::wire::{Document, WireHand};
 use crate::formats::field::{Field, Scalar};
-use crate::formats::tenhou;
-use crate::model::{BySeat, Extra, Header, Rule, RuleSet, Tile};
+use crate::formats::tenhou::{self, keys};
+use crate::model::{BySeat, Header, Tile};
+use crate::record::{Extra, LogKeys, Record};
 use crate::violation::{At, Code, Violations, excerpt};
 
 /// Every hand file repeats these values.
 const EXTRA_BYTES: usize = 64 << 10;
 
-/// Returns the log's `ref` too.
-pub fn read(document: &Document, out: &mut Violations) -> (Header, String) {
+/// The record without its hands and violations.
+pub fn read(document: &Document, out: &mut Violations) -> Record {
     let mut header = Header { names: read_names(document, out), ..Header::default() };
-    let (mut id, mut rule) = (String::new(), None);
+    let (mut id, mut rule, mut others) = (String::new(), None, Vec::new());
     for (key, raw) in &document.others {
         match (key.as_str(), parse(raw).map(|value| if key == "lobby" { whole(value) } else { value })) {
             ("rule", value) => rule = value.ok(),
@@ -30,21 +31,28 @@ pub fn read(document: &Document, out: &mut Violations) -> (Header, String) {
                 out.add(Code::FieldDefaulted, At::top(key), message);
             }
             (key, Ok(value)) => {
-                if let ("ref", Some(reference)) = (key, value.as_str()) {
-                    id = reference.to_owned();
+                match (key, value.as_str(), value[0].as_str()) {
+                    ("ref", Some(reference), _) => id = reference.to_owned(),
+                    ("title", _, Some(title)) => {
+                        header.title = title.to_owned();
+                        header.date = value[1].as_str().and_then(keys::date_of_title);
+                    }
+                    _ => {}
                 }
-                header.extras.push(Extra::new(key, &value));
+                others.push(Extra::new(key, &value));
             }
         }
     }
-    header.rule = match rule {
+    let rule = match rule {
         Some(Value::Object(rule)) => read_rule(rule, document, out),
         _ => {
             out.add(Code::MissingRule, At::top("rule"), "found no object, but mjai-reviewer needs one");
-            Rule { name: None, extras: vec![red_fives_shown(document)] }
+            LogKeys { rule: vec![red_fives_shown(document)], ..LogKeys::default() }
         }
     };
-    (header, id)
+    let keys = LogKeys { others, ..rule };
+    (header.rules, header.date) = (tenhou::rules_of(&keys), tenhou::date_of_id(&id).or(header.date));
+    Record { id, header, keys: Some(keys), ..Record::default() }
 }
 
 fn parse(raw: &RawValue) -> Result<Value, String> {
@@ -87,15 +95,15 @@ fn read_names(document: &Document, out: &mut Violations) -> BySeat<String> {
     BySeat(given.0.map(Option::unwrap_or_default))
 }
 
-fn read_rule(object: serde_json::Map<String, Value>, document: &Document, out: &mut Violations) -> Rule {
-    let mut rule =
-        Rule { name: object.get("disp").and_then(Value::as_str).map(str::to_owned), extras: Vec::new() };
+fn read_rule(object: serde_json::Map<String, Value>, document: &Document, out: &mut Violations) -> LogKeys {
+    let disp = object.get("disp").and_then(Value::as_str).map(str::to_owned);
+    let mut keys = LogKeys { disp, ..LogKeys::default() };
     let mut has_lost_count = false;
     for (key, value) in object.into_iter().filter(|(key, _)| key != "disp") {
         let is_count = ["aka", "aka51", "aka52", "aka53"].contains(&&key[..]);
         let value = if is_count { whole(value) } else { value };
         if !is_count || value.as_u64().is_some_and(|count| count <= 4) {
-            rule.extras.push(Extra::new(key, &value));
+            keys.rule.push(Extra::new(key, &value));
         } else {
             has_lost_count = true;
             let message = format!(
@@ -105,36 +113,23 @@ fn read_rule(object: serde_json::Map<String, Value>, document: &Document, out: &
             out.add(Code::FieldDefaulted, At::top("rule").key(&key), message);
         }
     }
-    if has_lost_count && rule.extras.iter().all(|extra| extra.key() != "aka") {
-        rule.extras.push(red_fives_shown(document));
+    if has_lost_count && keys.rule.iter().all(|extra| extra.key() != "aka") {
+        keys.rule.push(red_fives_shown(document));
     }
-    let Some(name) = &rule.name else {
+    if keys.disp.is_none() {
         out.add(
             Code::MissingDisp,
             At::top("rule").key("disp"),
             "found no string, so mjai-reviewer assumes a hanchan",
         );
-        return rule;
-    };
-    if rule.says_three_players() {
-        let message =
-            format_args!("found {}, which mjai-reviewer refuses as a three-player game", excerpt(name));
-        out.add(Code::DispThree, At::top("rule").key("disp"), message);
     }
-    if rule.is_east_only() && rule.set() == RuleSet::Riichi {
-        out.add(
-            Code::EastOnly,
-            At::top("rule").key("disp"),
-            format_args!("found {}, which Mortal refuses as an East-only game", excerpt(name)),
-        );
-    }
-    rule
+    keys
 }
 
 /// Whether the rule's name is one that Tenhou or its converters give a three-player game.
-pub fn is_for_three(header: &Header) -> bool {
+pub fn is_for_three(keys: &LogKeys) -> bool {
     let starts = ["三般", "三上", "三特", "三鳳", "三麻", "三人", "3-Player"];
-    header.rule.name.as_ref().is_some_and(|name| starts.iter().any(|start| name.starts_with(start)))
+    keys.disp.as_ref().is_some_and(|name| starts.iter().any(|start| name.starts_with(start)))
 }
 
 /// `aka`, going by the tiles.

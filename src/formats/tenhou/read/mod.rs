@@ -12,7 +12,8 @@ use wire::WireHand;
 
 use crate::formats::field::Field;
 use crate::limits;
-use crate::model::{Origin, Record, Seat, Span};
+use crate::model::Seat;
+use crate::record::{Origin, Record, Span};
 use crate::violation::{At, Code, Violations};
 
 impl Document<'_> {
@@ -30,12 +31,13 @@ impl Document<'_> {
         }
 
         let mut out = Violations::default();
-        let (header, id) = header::read(self, &mut out);
+        let mut record = header::read(self, &mut out);
         let hands = self.log.required(At::top("log"), &mut out);
         let first_hand = hands.and_then(|log| log.items.first()?.get());
-        if header::is_for_three(&header) || first_hand.is_some_and(has_three_players) {
+        if record.keys.as_ref().is_some_and(header::is_for_three) || first_hand.is_some_and(has_three_players)
+        {
             return Some(Record {
-                id,
+                id: record.id,
                 ..Record::unusable(Code::ThreePlayers, "the game has three players, not four")
             });
         }
@@ -51,14 +53,10 @@ impl Document<'_> {
             log => log,
         };
 
-        let mut record = Record { id, header, violations: out.about(None).collect(), ..Record::default() };
+        record.violations = out.about(None).collect();
         let mut span = Span::default();
         for (place, wire) in hands.map_or(&[][..], |log| &log.items).iter().enumerate() {
-            let mut out = Violations::default();
-            let (id, played) = hand::read(wire, place, &record.header, &mut out);
-            span.push(id);
-            record.hands.extend(played);
-            record.violations.extend(out.about(id));
+            span.push(hand::read(wire, place, &mut record));
         }
         record.origin = Origin::Tenhou(span);
         Some(record)

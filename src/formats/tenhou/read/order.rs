@@ -11,7 +11,7 @@ use crate::model::{Action, BySeat, Event, HandId, Header, Meld, MeldKind, Seat, 
 use crate::violation::{Code, Location, Violations};
 
 /// Where an event stands in its hand's arrays.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Source {
     seat: Seat,
     turn: u8,
@@ -56,7 +56,7 @@ impl Arrays<'_> {
             let message = "found no moves, but expected at least the dealer's 14th tile";
             return out.refuse(Code::StopsEarly, LOG.index(self.place), message);
         }
-        if let Some(order) = self.walk_back(id.dealer()) {
+        if let Some(order) = self.walk_back(id.dealer_by_round()) {
             return Some(order);
         }
         let fits_result = |order: Order| {
@@ -64,14 +64,14 @@ impl Arrays<'_> {
         };
         if let Some(first) = Seat::ALL.into_iter().find(|&seat| self.walk_back(seat).is_some_and(fits_result))
         {
-            let (first, dealer) = (name(first), name(id.dealer()));
+            let (first, dealer) = (name(first), name(id.dealer_by_round()));
             let message = format_args!(
                 "the moves fit only if {first} starts, but the dealer of round {} is {dealer}",
                 id.round
             );
             return out.refuse(Code::WrongDealer, LOG.index(self.place).index(WireHand::ROUND), message);
         }
-        let (code, source, message) = self.explain(id.dealer());
+        let (code, source, message) = self.explain(id.dealer_by_round());
         out.refuse(code, source.location(self.place), message)
     }
 

@@ -3,14 +3,16 @@
 use super::hand::numbers;
 use super::wire::ResultPart;
 use crate::formats::field::{Field, List, Scalar};
-use crate::formats::tenhou;
-use crate::model::{BySeat, Note, Outcome, RuleSet, Scores, Seat, Win};
+use crate::formats::tenhou::result_text::{self, WIN};
+use crate::model::{BySeat, Ending, Outcome, Rules, Scores, Seat, Win, Worth};
+use crate::record::{Note, Wording};
 use crate::violation::{At, Code, Violations, excerpt};
 
 pub fn read(
     result: &Field<List<ResultPart, 9>>,
     at: At,
-    rules: RuleSet,
+    rules: &Rules,
+    wording: &mut Wording,
     out: &mut Violations,
 ) -> Option<Outcome> {
     let parts = result.get().filter(|list| !list.overflows()).map_or(&[][..], |list| &list.items);
@@ -21,13 +23,13 @@ pub fn read(
             "expected an array that starts with a name such as 和了 or 流局",
         );
     };
-    let is_misnamed_win = name != tenhou::WIN && parts.len() >= 2 && !is_draw_name(name);
+    let is_misnamed_win = name != WIN && parts.len() >= 2 && result_text::ending(name).is_none();
     if is_misnamed_win {
         let message =
             format!("found {}, which mjai-reviewer takes for a draw; it is written as 和了", excerpt(name));
         out.add(Code::ResultName, at.index(0), message);
     }
-    if name == tenhou::WIN || is_misnamed_win {
+    if name == WIN || is_misnamed_win {
         if parts.is_empty() || parts.len() % 2 == 1 {
             let message = format_args!(
                 "expected deltas and details for each winner after 和了, but the array has {} elements",
@@ -39,7 +41,10 @@ pub fn read(
             .chunks(2)
             .enumerate()
             .map(|(n, pair)| read_win(&pair[0], &pair[1], at, 1 + 2 * n, rules, out));
-        return wins.collect::<Vec<_>>().into_iter().collect::<Option<_>>().map(Outcome::Wins);
+        let wins: Vec<_> = wins.collect();
+        let (wins, notes) = wins.into_iter().collect::<Option<_>>()?;
+        wording.notes = notes;
+        return Some(Outcome::Wins(wins));
     }
     let deltas = match parts {
         [] => None,
@@ -53,47 +58,37 @@ pub fn read(
             return out.refuse(Code::ResultShape, at, message);
         }
     };
-    check_draw(name, deltas, at, out);
-    Some(Outcome::Draw { name: name.to_string(), deltas })
+    let ending = result_text::ending(name);
+    check_draw(name, ending, deltas, at, out);
+    wording.draw_name = ending.is_none().then(|| name.to_string());
+    Some(Outcome::Draw { ending: ending.unwrap_or(Ending::Unknown), deltas })
 }
 
-fn is_draw_name(name: &str) -> bool {
-    [
-        Outcome::EXHAUSTIVE_DRAW,
-        tenhou::NAGASHI_MANGAN,
-        tenhou::ALL_TENPAI,
-        tenhou::NONE_TENPAI,
-        tenhou::UNKNOWN_END,
-    ]
-    .contains(&name)
-        || tenhou::ABORTIVE_DRAWS.contains(&name)
-}
-
-fn check_draw(name: &str, deltas: Option<Scores>, at: At, out: &mut Violations) {
-    match name {
-        Outcome::EXHAUSTIVE_DRAW | tenhou::NAGASHI_MANGAN if deltas.is_none() => {
+fn check_draw(name: &str, ending: Option<Ending>, deltas: Option<Scores>, at: At, out: &mut Violations) {
+    match ending {
+        Some(Ending::Exhaustive | Ending::NagashiMangan) if deltas.is_none() => {
             out.add(
                 Code::ResultDeltas,
                 at,
                 format_args!("found {name} without deltas, but the viewer needs them"),
             );
         }
-        Outcome::EXHAUSTIVE_DRAW | tenhou::NAGASHI_MANGAN | tenhou::UNKNOWN_END => {}
-        _ if !is_draw_name(name) => {
+        Some(Ending::Exhaustive | Ending::NagashiMangan | Ending::Unknown) => {}
+        None => {
             let message = format_args!(
                 "found {}, but the viewer knows only Tenhou's names, such as 流局",
                 excerpt(name)
             );
             out.add(Code::ResultName, at.index(0), message);
         }
-        _ if deltas.is_some_and(|deltas| deltas != BySeat::default()) => {
+        Some(_) if deltas.is_some_and(|deltas| deltas != BySeat::default()) => {
             out.add(
                 Code::ResultDeltas,
                 at,
                 format_args!("found {name} with deltas, but the viewer shows none for it"),
             );
         }
-        _ => {}
+        Some(_) => {}
     }
 }
 
@@ -120,9 +115,9 @@ fn read_win(
     details: &Field<ResultPart>,
     at: At,
     index: usize,
-    rules: RuleSet,
+    rules: &Rules,
     out: &mut Violations,
-) -> Option<Win> {
+) -> Option<(Win, Vec<Note>)> {
     let deltas = read_deltas(deltas, at.index(index), out);
     let at = at.index(index + 1);
     let details = match details {
@@ -159,8 +154,9 @@ fn read_win(
         }
         note
     });
-    let notes = notes.collect();
-    Some(Win { deltas: deltas?, winner: winner?, from: from?, liable: liable?, notes })
+    let notes: Vec<_> = notes.collect();
+    let worth = result_text::worth(&notes, rules).unwrap_or(Worth::Unstated);
+    Some((Win { deltas: Some(deltas?), winner: winner?, from: from?, liable: liable?, worth }, notes))
 }
 
 fn score_fault(note: &Note) -> Option<(Code, &'static str)> {
@@ -168,22 +164,10 @@ fn score_fault(note: &Note) -> Option<(Code, &'static str)> {
     (!is_sound).then_some((Code::ScoreText, "the viewer needs a string with digits and 点"))
 }
 
-fn yaku_fault(note: &Note, rules: RuleSet) -> Option<(Code, &'static str)> {
-    let name = || {
-        let Note::Text(text) = note else { return None };
-        let (name, worth) = text.strip_suffix(')')?.split_once('(')?;
-        // A game for chips has them here too: (1飜1枚).
-        let worth = worth
-            .strip_suffix('枚')
-            .map_or(worth, |rest| rest.trim_end_matches(|c: char| c.is_ascii_digit()));
-        let is_han = worth
-            .strip_suffix('飜')
-            .is_some_and(|han| !han.is_empty() && han.bytes().all(|byte| byte.is_ascii_digit()));
-        (!name.is_empty() && !name.contains(')') && (is_han || worth == "役満")).then_some(name)
-    };
-    match name() {
+fn yaku_fault(note: &Note, rules: &Rules) -> Option<(Code, &'static str)> {
+    match result_text::split_item(note) {
         None => Some((Code::YakuText, "the viewer needs a string such as 立直(1飜) or 大三元(役満)")),
-        Some(name) if rules == RuleSet::Riichi && !tenhou::YAKU.contains(&name) => {
+        Some((name, _)) if matches!(rules, Rules::Riichi(_)) && result_text::yaku(name).is_none() => {
             Some((Code::YakuName, "Tenhou's editor knows only its own 55 yaku names"))
         }
         Some(_) => None,

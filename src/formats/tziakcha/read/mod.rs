@@ -1,21 +1,22 @@
 //! Reads tziakcha.net's Chinese Official records, in each shape that the community's tools save.
 
 mod actions;
-mod copies;
+mod map;
 mod play;
 mod result;
 mod script;
 mod setup;
 mod wire;
 
+use map::StepMap;
 use setup::Setup;
 pub use wire::Document;
 use wire::{Step, Wrapper};
 
 use crate::formats::field::{Field, Scalar};
 use crate::limits;
-use crate::model::{Hand, HandId, Origin, Played, Record};
-use crate::rules::{self, Faults, Spot};
+use crate::model::{Hand, HandId, Seat};
+use crate::record::{Fragment, Missing, Origin, Record, RecordedHand};
 use crate::violation::{At, Code, Violations};
 
 fn text_of(field: &Field<Scalar>) -> Option<String> {
@@ -111,13 +112,14 @@ impl Wrapper<'_> {
             game: text_of(&self.game).or_else(|| bundle.map(str::to_owned)),
             has_id: self.id.is_present(),
             has_next: self.next.get().is_some_and(|next| !next.is_empty()),
+            hand_id: None,
             hand: None,
             out: Violations::default(),
         };
         self.id.optional(At::top("id"), &mut reader.out);
         self.game.optional(At::top("belongs"), &mut reader.out);
         read_step(&mut reader);
-        Record { violations: reader.out.about(reader.hand).collect(), ..reader.record }
+        reader.finish()
     }
 }
 
@@ -126,44 +128,66 @@ struct Reader {
     game: Option<String>,
     has_id: bool,
     has_next: bool,
-    hand: Option<HandId>,
+    hand_id: Option<HandId>,
+    /// The hand, which may turn out to lack nothing.
+    hand: Option<Fragment>,
     out: Violations,
 }
 
 impl Reader {
-    fn step(&mut self, step: &Step, root: At) {
+    fn step(&mut self, step: &Step, root: At<'static>) {
         let out = &mut self.out;
         let setup = Setup::read(step, root, out);
         let moves = actions::decode(step, root, out);
         let claims = result::Claims::read(step, root, out);
-        self.hand = setup.round.map(|round| HandId { round, honba: 0 });
-        if let Some(sitting) = setup.sitting(self.game.take(), self.has_id, self.has_next) {
-            self.record.origin = Origin::Tziakcha(sitting);
+        self.hand_id = setup.round.map(|round| HandId { round, honba: 0 });
+        if let Some(place) = setup.session_place(self.game.take(), self.has_id, self.has_next) {
+            self.record.origin = Origin::Tziakcha(place);
         }
 
-        let play = play::replay(&setup, &moves, claims.flags, root, out);
-        let outcome = claims.outcome(&setup, play.as_ref(), root, out);
-        if let (Some(play), Some(outcome), Some(id), 0) = (play, outcome, self.hand, out.errors()) {
-            let mut hand = Hand {
-                id,
-                deposits: 0,
-                scores: setup.start_scores(),
-                indicators: Vec::new(),
-                ura: Vec::new(),
-                deal: play.deal,
-                events: play.events,
-                outcome,
-                keeps_last_kan_gap: true,
-            };
-            hand.indicators = rules::stand_in::indicators(&hand);
-            let mut faults = Faults::new(&hand, &setup.header);
-            rules::call_order::check(&mut faults);
-            for fault in faults.found {
-                let Spot::Event(event) = fault.spot else { continue };
-                out.add(fault.code, root.key("a").index(play.actions[event].into()), fault.message);
-            }
-            self.record.hands.push(Played { place: 0, hand, needs_no_cut: false });
-        }
+        let play = play::follow(&setup, &moves, claims.flags, root, out);
+        let outcome = claims.outcome(&setup, &play, root, out);
+        // Where `b` is wrong, `s` disagrees with it as a matter of course.
+        let is_contradicted = play.breaks_off.as_ref().is_some_and(|why| why.code == Code::WinnerMismatch);
+        let missing = Missing {
+            indicators: false,
+            last_events: !play.is_whole,
+            outcome: outcome.is_none() || is_contradicted,
+        };
+        let mut hand = Hand {
+            dealer: Seat::default(),
+            scores: setup.start_scores(),
+            events: play.events,
+            false_wins: claims.false_wins(),
+            penalties: claims.penalties(&setup),
+            ..Hand::new(self.hand_id.unwrap_or_default(), play.deal.unwrap_or(Hand::HIDDEN_DEAL))
+        };
+        hand.outcome = outcome.unwrap_or(hand.outcome);
+        let map = StepMap {
+            root,
+            actions: play.actions,
+            last_action: moves.known.len().saturating_sub(1),
+            winner: hand.outcome.wins().first().map(|win| win.winner).unwrap_or_default(),
+            false_winners: hand.false_wins.iter().map(|&(seat, _)| seat).collect(),
+        };
+        self.hand = Some(Fragment {
+            recorded: RecordedHand::new(0, hand, map),
+            missing,
+            breaks_off: play.breaks_off,
+        });
         self.record.header = setup.header;
+    }
+
+    fn finish(self) -> Record {
+        let is_well_formed = self.out.errors() == 0;
+        let mut record = Record { violations: self.out.about(self.hand_id).collect(), ..self.record };
+        match self.hand.filter(|_| self.hand_id.is_some()) {
+            Some(whole) if is_well_formed && !whole.missing.last_events && !whole.missing.outcome => {
+                record.add_hand(whole.recorded);
+            }
+            Some(fragment) => record.add_fragment(fragment),
+            None => {}
+        }
+        record
     }
 }

@@ -1,28 +1,31 @@
-//! Replays a record's actions on the table, and turns them into events.
+//! Turns a record's actions into events, following each physical tile from the wall to a hand and on.
 
 use std::fmt::Display;
 
+use arrayvec::ArrayVec;
+
 use super::actions::Moves;
-use super::copies::{Copies, Draws};
 use super::setup::Setup;
 use crate::formats::tziakcha::{Claim, Flags, KongKind, Move, TileId, Wall};
 use crate::model::{Action, BySeat, Counts, Event, Meld, MeldKind, Seat, Tile};
-use crate::rules::table::{Phase, Table};
-use crate::rules::{describe, shape};
-use crate::violation::{At, Code, Location, Violations};
+use crate::violation::{At, Code, Violation, Violations};
 
-/// A hand that was replayed to its end. Seats are Tenhou's indexes.
+/// A hand's moves, as far as they could be followed.
+#[derive(Default)]
 pub struct Play {
-    pub deal: BySeat<[Tile; 13]>,
+    pub deal: Option<BySeat<[Tile; 13]>>,
     pub events: Vec<Event>,
-    /// For each event, the action that it came from.
+    /// For each event but the dealer's 14th tile, the action that it came from.
     pub actions: Vec<u16>,
     pub win: Option<WonHand>,
     pub false_winners: BySeat<bool>,
+    /// Whether the events go on to where the actions end.
+    pub is_whole: bool,
+    /// Why they do not, unless that has been reported.
+    pub breaks_off: Option<Violation>,
 }
 
 pub struct WonHand {
-    pub winner: Seat,
     pub from: Seat,
     pub announced_fan: u32,
     /// With the winning tile.
@@ -30,68 +33,65 @@ pub struct WonHand {
     pub melded: Counts,
 }
 
-/// The replay has stopped, and has said why.
+/// The actions cannot be followed further.
 struct Stopped;
 
-struct Replay<'a> {
+struct Follower<'a> {
     setup: &'a Setup,
     moves: &'a [(Seat, Move)],
     flags: Option<Flags>,
     root: At<'a>,
-    out: &'a mut Violations,
-    table: Table,
-    copies: Copies,
-    draws: Draws,
     play: Play,
-    /// The action being replayed.
+    wall: Wall,
+    /// Whose concealed tiles each one is among.
+    holders: [Option<Seat>; TileId::COUNT],
+    /// The action being followed.
     index: usize,
-    /// This turn's draw, as it will be written.
-    take: Option<TileId>,
-    discard: Option<TileId>,
-    has_started: bool,
+    /// This turn's draw, or what has replaced it if it was a flower.
+    drawn: Option<TileId>,
+    /// The last discard, or the tile that was last added to a pung.
+    offered: Option<TileId>,
 }
 
-pub fn replay(
-    setup: &Setup,
-    moves: &Moves,
-    flags: Option<Flags>,
-    root: At,
-    out: &mut Violations,
-) -> Option<Play> {
-    let (tiles, dice) = setup.wall?;
-    let (mut wall, dealt) = Wall::deal(tiles, dice);
-    let fourteenth = wall.draw()?;
-    let copies = Copies::new(&dealt, fourteenth, &moves.known);
-    let deal = BySeat::from_fn(|seat| Tile::sorted(dealt[seat].map(|tile| copies.face(tile))))
-        .rotated(setup.rotation());
-    let (events, actions) =
-        (Vec::with_capacity(moves.known.len() + 1), Vec::with_capacity(moves.known.len() + 1));
-    let mut replay = Replay {
+pub fn follow(setup: &Setup, moves: &Moves, flags: Option<Flags>, root: At, out: &mut Violations) -> Play {
+    let Some((tiles, dice)) = setup.wall else { return Play::default() };
+    let (wall, dealt) = Wall::deal(tiles, dice);
+    let play = Play {
+        deal: Some(BySeat(dealt.0.map(|tiles| tiles.map(TileId::tile)))),
+        events: Vec::with_capacity(moves.known.len() + 1),
+        actions: Vec::with_capacity(moves.known.len()),
+        ..Play::default()
+    };
+    let mut holders = [None; TileId::COUNT];
+    for seat in Seat::ALL {
+        dealt[seat].iter().for_each(|tile| holders[tile.index()] = Some(seat));
+    }
+    let mut follower = Follower {
         setup,
         moves: &moves.known,
         flags,
         root,
-        out,
-        table: Table::new(&deal, setup.rotation().into()),
-        copies,
-        draws: Draws::new(wall.clone()),
-        play: Play { deal, events, actions, win: None, false_winners: BySeat::default() },
+        play,
+        wall,
+        holders,
         index: 0,
-        take: None,
-        discard: None,
-        has_started: false,
+        drawn: None,
+        offered: None,
     };
-    if replay.run(fourteenth).is_err() {
-        replay.report_later_draws(wall);
-        return None;
+    let is_followed = follower.run().is_ok();
+    if !is_followed {
+        follower.report_later_draws(Wall::deal(tiles, dice).0, out);
     }
     // Without all actions, or without `b`, there is no telling where the hand should end.
-    (moves.is_whole && flags.is_some() && replay.finish().is_ok()).then_some(replay.play)
+    follower.play.is_whole = is_followed && moves.is_whole && flags.is_some() && follower.finish().is_ok();
+    follower.play
 }
 
-impl Replay<'_> {
-    fn run(&mut self, fourteenth: TileId) -> Result<(), Stopped> {
-        self.draw(Seat::default(), fourteenth)?;
+impl Follower<'_> {
+    fn run(&mut self) -> Result<(), Stopped> {
+        let (dealer, fourteenth) = (Seat::default(), self.wall.draw().ok_or(Stopped)?);
+        (self.holders[fourteenth.index()], self.drawn) = (Some(dealer), Some(fourteenth));
+        self.play.events.push(Event { seat: dealer, action: Action::Draw(fourteenth.tile()) });
         for (index, &(seat, action)) in self.moves.iter().enumerate() {
             self.index = index;
             self.step(seat, action)?;
@@ -99,284 +99,213 @@ impl Replay<'_> {
         Ok(())
     }
 
-    /// Tenhou's index for a seat of the record.
-    fn index_of(&self, seat: Seat) -> Seat {
-        seat.plus(self.setup.rotation())
-    }
-
-    fn name(&self, seat: Seat) -> String {
-        self.setup.header.player(self.index_of(seat)).into_owned()
-    }
-
-    #[cold]
-    fn report(&mut self, code: Code, message: impl Display) -> Stopped {
-        self.out.add(code, self.root.key("a").index(self.index), message);
-        Stopped
-    }
-
-    #[cold]
-    fn refuse(&mut self, code: Code, seat: Seat, action: Action, reason: impl Display) -> Stopped {
-        let what =
-            describe(&self.play.events, Event { seat: self.index_of(seat), action }, &self.setup.header);
-        self.report(code, format_args!("{what}, but {reason}"))
-    }
-
-    #[cold]
-    fn out_of_turn(&mut self, seat: Seat, does: &str) -> Stopped {
-        let message =
-            format!("{} {does}, but {}", self.name(seat), self.table.phase.expectation(&self.setup.header));
-        self.report(Code::OutOfTurn, message)
-    }
-
-    #[cold]
-    fn after_end(&mut self, seat: Seat) -> Stopped {
-        let message = format!("{} moves after the hand has been won", self.name(seat));
-        self.report(Code::AfterEnd, message)
-    }
-
     #[inline]
     fn step(&mut self, seat: Seat, action: Move) -> Result<(), Stopped> {
-        let from_wall = self.draws.follow(action);
+        let from_wall = self.wall.follow(action);
         match action {
-            Move::Pass | Move::Announce(_) => return Ok(()),
-            Move::Win { fan } => self.win(seat, fan)?,
-            _ if self.play.win.is_some() => return Err(self.after_end(seat)),
-            Move::Start => {}
-            Move::Flower { flower, replacement } => self.replace_flower(seat, flower, replacement)?,
-            Move::Draw { tile, .. } => self.draw(seat, tile)?,
-            Move::Discard { tile, from_hand } => self.discard(seat, tile, from_hand)?,
+            Move::Start | Move::Pass | Move::Announce(_) => {}
+            Move::Draw { tile, .. } => {
+                (self.holders[tile.index()], self.drawn) = (Some(seat), Some(tile));
+                self.push(seat, Action::Draw(tile.tile()));
+            }
+            Move::Discard { tile, from_hand } => {
+                let tsumogiri = self.drawn.take() == Some(tile) && !from_hand;
+                self.offered = Some(tile);
+                self.push(seat, Action::Discard { tile: tile.tile(), tsumogiri, riichi: false });
+                self.release(seat, tile)?;
+            }
+            Move::Flower { flower, replacement } => {
+                self.drawn = self.drawn.map(|drawn| if drawn == flower { replacement } else { drawn });
+                self.push(seat, Action::Flower { flower: flower.tile(), replacement: replacement.tile() });
+                self.release(seat, flower)?;
+                self.holders[replacement.index()] = Some(seat);
+            }
             Move::Claim(claim) => self.meld(seat, claim)?,
+            Move::Win { fan } => self.win(seat, fan)?,
         }
-        self.has_started |= !matches!(action, Move::Flower { .. });
         match from_wall {
-            Some((tile, next)) if next != Some(tile) => Err(self.wrong_draw(seat, tile, next)),
+            Some((tile, next)) if next != Some(tile) => {
+                self.play.breaks_off = Some(self.wrong_draw(self.index, seat, tile, next));
+                Err(Stopped)
+            }
             _ => Ok(()),
         }
     }
 
+    #[inline]
+    fn push(&mut self, seat: Seat, action: Action) {
+        self.play.events.push(Event { seat, action });
+        self.play.actions.push(self.index as u16);
+    }
+
+    /// `does` follows the player's name.
+    fn violation(&self, code: Code, index: usize, seat: Seat, does: impl Display) -> Violation {
+        Violation::new(
+            code,
+            self.root.key("a").index(index),
+            format!("{} {does}", self.setup.header.player(seat)),
+        )
+    }
+
     #[cold]
-    fn wrong_draw(&mut self, seat: Seat, tile: TileId, next: Option<TileId>) -> Stopped {
-        let name = self.name(seat);
+    fn stop(&mut self, code: Code, seat: Seat, does: impl Display) -> Stopped {
+        self.play.breaks_off = Some(self.violation(code, self.index, seat, does));
+        Stopped
+    }
+
+    #[cold]
+    fn wrong_draw(&self, index: usize, seat: Seat, tile: TileId, next: Option<TileId>) -> Violation {
         match next {
-            Some(next) => self.report(
-                Code::WrongDraw,
-                format_args!("{name} draws {tile}, but the wall's next tile is {next}"),
+            Some(next) => {
+                let does = format_args!("draws {tile}, but the wall's next tile is {next}");
+                self.violation(Code::WrongDraw, index, seat, does)
+            }
+            None => self.violation(
+                Code::AfterEnd,
+                index,
+                seat,
+                format_args!("draws {tile}, but the wall is used up"),
             ),
-            None => self.report(Code::AfterEnd, format_args!("{name} draws {tile}, but the wall is used up")),
         }
     }
 
-    /// A wrong draw between two right ones is a fault of its own, whatever stopped the replay.
-    fn report_later_draws(&mut self, wall: Wall) {
-        let mut draws = Draws::new(wall);
-        let moves = self.moves.iter().enumerate();
-        let takes: Vec<_> = moves
-            .filter_map(|(index, &(seat, action))| {
-                let take = draws.follow(action)?;
-                // Replacements are too few to tell one wrong tile from a shift of them all.
-                matches!(action, Move::Draw { is_replacement: false, .. }).then_some((index, seat, take))
-            })
-            .collect();
-        let is_right = |&(_, _, (tile, next)): &(usize, Seat, (TileId, Option<TileId>))| next == Some(tile);
-        let stopped_at = self.index;
-        for [before, take, after] in takes.windows(3).filter_map(|three| <&[_; 3]>::try_from(three).ok()) {
-            let &(index, seat, (tile, next)) = take;
-            if index > stopped_at && is_right(before) && is_right(after) && !is_right(take) {
-                self.index = index;
-                self.wrong_draw(seat, tile, next);
+    /// A wrong draw between two right ones is a fault of its own, whatever came before it.
+    fn report_later_draws(&self, mut wall: Wall, out: &mut Violations) {
+        wall.draw();
+        let draws = self.moves.iter().enumerate().filter_map(|(index, &(seat, action))| {
+            let (tile, next) = wall.follow(action)?;
+            // Replacements are too few to tell one wrong tile from a shift of them all.
+            matches!(action, Move::Draw { is_replacement: false, .. }).then_some((index, seat, tile, next))
+        });
+        let is_right = |&(_, _, tile, next): &(usize, Seat, TileId, Option<TileId>)| next == Some(tile);
+        for [before, draw, after] in draws.collect::<Vec<_>>().array_windows() {
+            let &(index, seat, tile, next) = draw;
+            if index > self.index && is_right(before) && is_right(after) && !is_right(draw) {
+                let Violation { code, location, message, .. } = self.wrong_draw(index, seat, tile, next);
+                out.add(code, location, message);
             }
         }
     }
 
-    #[inline(always)]
-    fn apply(&mut self, seat: Seat, action: Action) -> Result<(), Stopped> {
-        let event = Event { seat: self.index_of(seat), action };
-        self.table.apply(event).map_err(|illegal| {
-            let reason = illegal.reason(&self.table, event.seat, &self.setup.header);
-            self.refuse(illegal.code(), seat, action, reason)
-        })?;
-        self.play.events.push(event);
-        self.play.actions.push(self.index as u16);
-        Ok(())
+    fn held_by(&self, seat: Seat) -> impl Iterator<Item = TileId> {
+        TileId::ALL.into_iter().filter(move |tile| self.holders[tile.index()] == Some(seat))
     }
 
     #[inline]
     fn release(&mut self, seat: Seat, tile: TileId) -> Result<(), Stopped> {
-        if self.copies.release(tile, seat) {
+        if self.holders[tile.index()].take_if(|holder| *holder == seat).is_some() {
             return Ok(());
         }
-        let held: Counts = self.copies.held_by(seat).filter_map(TileId::kind).collect();
-        let message = format!("{} plays {tile}, but does not hold that tile in {held}", self.name(seat));
-        Err(self.report(Code::NotHeld, message))
+        let held: Counts = self.held_by(seat).filter_map(TileId::kind).collect();
+        Err(self.stop(
+            Code::NotHeld,
+            seat,
+            format_args!("plays {tile}, but does not hold that tile in {held}"),
+        ))
     }
 
-    fn replace_flower(&mut self, seat: Seat, flower: TileId, replacement: TileId) -> Result<(), Stopped> {
-        if self.has_started && self.table.phase.discarder() != Some(self.index_of(seat)) {
-            return Err(self.out_of_turn(seat, "replaces a flower"));
-        }
-        self.release(seat, flower)?;
-        self.copies.give(replacement, seat);
-        Ok(())
-    }
-
-    #[inline]
-    fn draw(&mut self, seat: Seat, tile: TileId) -> Result<(), Stopped> {
-        self.copies.give(tile, seat);
-        self.take = Some(self.copies.successor(tile));
-        self.apply(seat, Action::Draw(self.copies.face(tile)))
-    }
-
-    #[inline]
-    fn discard(&mut self, seat: Seat, tile: TileId, from_hand: bool) -> Result<(), Stopped> {
-        let tsumogiri = self.take.take() == Some(tile) && !from_hand;
-        self.discard = Some(tile);
-        self.apply(seat, Action::Discard { tile: self.copies.face(tile), tsumogiri, riichi: false })?;
-        self.release(seat, tile)
+    fn melds_of(&self, seat: Seat) -> impl Iterator<Item = Meld> {
+        let moves = self.play.events.iter().filter(move |event| event.seat == seat);
+        moves.filter_map(|event| if let Action::Meld(meld) = event.action { Some(meld) } else { None })
     }
 
     fn meld(&mut self, seat: Seat, claim: Claim) -> Result<(), Stopped> {
-        let owner = self.index_of(seat);
-        let before = |turns: u8| owner.plus(4 - turns);
+        let before = |turns: u8| seat.plus(4 - turns);
         let (kind, from, marked) = match claim {
             Claim::Chow { tiles, claimed } => (MeldKind::Chi, before(1), tiles[usize::from(claimed)]),
             Claim::Pung { spare, turns } => (MeldKind::Pon, before(turns), spare),
             Claim::Kong { tile, turns, kind: KongKind::Open } => (MeldKind::OpenKan, before(turns), tile),
-            Claim::Kong { tile, kind: KongKind::Concealed, .. } => (MeldKind::ClosedKan, owner, tile),
+            Claim::Kong { tile, kind: KongKind::Concealed, .. } => (MeldKind::ClosedKan, seat, tile),
             Claim::Kong { tile, kind: KongKind::Added, .. } => {
-                let player = &self.table.players[owner];
-                let pon = player.pon_of(self.copies.face(tile)).map(|place| player.melds[place]);
-                (MeldKind::AddedKan, pon.map_or(owner, |pon| pon.from()), tile)
+                let pung = self
+                    .melds_of(seat)
+                    .find(|meld| meld.kind() == MeldKind::Pon && meld.tile() == tile.tile());
+                (MeldKind::AddedKan, pung.map_or(seat, |pung| pung.from()), tile)
             }
         };
         let tiles = claim.tiles();
-        let marked = self.copies.face(marked);
-        let mut rest: arrayvec::ArrayVec<Tile, 4> =
-            tiles.iter().map(|&tile| self.copies.face(tile)).collect();
-        rest.iter().position(|&tile| tile == marked).map(|place| rest.remove(place));
-        let Some(meld) = Meld::new(kind, from, marked, &rest) else {
-            return Err(self.report(Code::BadMeld, "the tiles make no meld"));
+        let mut rest: ArrayVec<Tile, 4> = tiles.iter().map(|tile| tile.tile()).collect();
+        rest.iter().position(|&tile| tile == marked.tile()).map(|place| rest.remove(place));
+        let Some(meld) = Meld::new(kind, from, marked.tile(), &rest) else {
+            return Err(self.stop(Code::BadMeld, seat, "lays down tiles that make no meld"));
         };
-        self.apply(seat, Action::Meld(meld))?;
-        self.take = None;
+        self.push(seat, Action::Meld(meld));
+        self.drawn = None;
 
-        let called = self.discard.filter(|_| kind.is_call());
-        if let Some(called) = called.filter(|called| !tiles.contains(called)) {
-            return Err(self.refuse(
-                Code::BadCall,
-                seat,
-                Action::Meld(meld),
-                format_args!("the discard is {called}"),
-            ));
-        }
         if kind == MeldKind::AddedKan {
-            // The table has seen to it that one of the four is held.
-            let is_held = tiles.iter().any(|&tile| self.copies.release(tile, seat));
-            return if is_held { Ok(()) } else { self.release(seat, tiles[0]) };
+            let added = tiles.iter().copied().find(|tile| self.holders[tile.index()] == Some(seat));
+            self.offered = added;
+            return self.release(seat, added.unwrap_or(marked));
+        }
+        let called = self.offered.filter(|_| kind.is_call());
+        if let Some(called) = called.filter(|called| !tiles.contains(called)) {
+            let does = format_args!("{}, but the discard is {called}", Action::Meld(meld));
+            return Err(self.stop(Code::BadCall, seat, does));
         }
         tiles.into_iter().filter(|&tile| Some(tile) != called).try_for_each(|tile| self.release(seat, tile))
     }
 
+    /// The action is the same for a true win, a false one, and a claim that gave way to another: `b` tells them apart.
     fn win(&mut self, seat: Seat, fan: u32) -> Result<(), Stopped> {
         let Some(flags) = self.flags else { return Ok(()) };
         let later = &self.moves[self.index + 1..];
         let claims_again =
             later.iter().any(|&(other, action)| other == seat && matches!(action, Move::Win { .. }));
+        if flags.winners[seat] && !claims_again {
+            self.true_win(seat, fan);
+            return Ok(());
+        }
         let play_goes_on =
             later.iter().any(|(_, action)| matches!(action, Move::Draw { .. } | Move::Discard { .. }));
-        if flags.winners[seat] && !claims_again {
-            return self.true_win(seat, fan);
-        }
-
         let has_winner = flags.winners.0.contains(&true);
-        let has_too_few = i64::from(fan) < self.setup.minimum_fan.into();
         let is_unlisted = if has_winner {
             play_goes_on && self.play.win.is_none()
         } else {
-            play_goes_on || (has_too_few && self.draws.wall.is_empty())
+            play_goes_on || (fan < self.setup.rules.minimum_fan.into() && self.wall.is_empty())
         };
         if flags.false_winners[seat] || is_unlisted {
-            self.play.false_winners[seat.plus(self.setup.rotation())] = true;
-            let message =
-                format!("{} declares a false win with {fan} fan, which leaves no move", self.name(seat));
-            self.report(Code::FalseWin, message);
-        } else if !has_winner {
-            let message = format!("{} wins with {fan} fan, but `b` names no winner", self.name(seat));
-            return Err(self.report(Code::WinnerMismatch, message));
-        } else if self.table.winning_tiles(self.index_of(seat)).is_none() {
-            return Err(if self.play.win.is_some() {
-                self.after_end(seat)
-            } else {
-                self.out_of_turn(seat, "wins")
-            });
+            self.play.false_winners[seat] = true;
+            self.push(seat, Action::FalseWin);
+        } else if has_winner {
+            self.push(seat, Action::Win);
+        } else {
+            let does = format_args!("wins with {fan} fan, but `b` names no winner");
+            return Err(self.stop(Code::WinnerMismatch, seat, does));
         }
-        // What is left is a claim on the same tile that gave way to the winner's.
         Ok(())
     }
 
-    fn true_win(&mut self, seat: Seat, announced_fan: u32) -> Result<(), Stopped> {
-        let winner = self.index_of(seat);
-        // After a call, only a flower's replacement can be won on.
-        let last_move = self.moves[..self.index]
-            .iter()
-            .rfind(|(_, action)| !matches!(action, Move::Pass | Move::Announce(_)));
-        let has_no_tile = matches!(self.table.phase, Phase::Called { .. })
-            && matches!(last_move, Some((_, Move::Claim(_))));
-        let Some((from, concealed)) = self.table.winning_tiles(winner).filter(|_| !has_no_tile) else {
-            return Err(self.out_of_turn(seat, "wins"));
+    fn true_win(&mut self, winner: Seat, announced_fan: u32) {
+        let last_move =
+            self.play.events.iter().rfind(|event| !matches!(event.action, Action::Win | Action::FalseWin));
+        let from = match last_move {
+            Some(Event { seat, action: Action::Discard { .. } | Action::Meld(_) }) => *seat,
+            _ => winner,
         };
-        let robs_kong = matches!(self.table.phase, Phase::Kan { .. });
-        let claimed = self.discard.filter(|_| from != winner && !robs_kong);
-        let has_flower = self.copies.held_by(seat).chain(claimed).any(TileId::is_flower);
-        if has_flower || !shape::is_mcr_win(&concealed) {
-            let flower = if has_flower { ", one of them a flower's stand-in" } else { "" };
-            let message =
-                format!("{} wins with {concealed}{flower}, which is no winning shape", self.name(seat));
-            self.report(Code::NoWinningShape, message);
-        }
-        let melded = self.table.players[winner].melds.iter().flat_map(Meld::kinds).collect();
-        self.play.win = Some(WonHand { winner, from, announced_fan, concealed, melded });
-        Ok(())
+        let tiles = self.held_by(winner).chain(self.offered.filter(|_| from != winner));
+        let concealed = tiles.filter_map(TileId::kind).collect();
+        // An added kong's first three tiles are counted with its pung.
+        let new_tiles = |meld: Meld| if meld.kind() == MeldKind::AddedKan { 1 } else { 4 };
+        let mut melded = Counts::default();
+        self.melds_of(winner)
+            .for_each(|meld| meld.kinds().take(new_tiles(meld)).for_each(|kind| melded.add(kind)));
+        self.play.win = Some(WonHand { from, announced_fan, concealed, melded });
+        self.push(winner, Action::Win);
     }
 
     fn finish(&mut self) -> Result<(), Stopped> {
         let flagged = Seat::ALL.into_iter().find(|&seat| self.flags.is_some_and(|flags| flags.winners[seat]));
-        let last_move =
-            self.moves.iter().rfind(|(_, action)| !matches!(action, Move::Pass | Move::Announce(_)));
-        // The last tile needs no discard if it is a flower, or was falsely won on.
-        let is_settled = match last_move {
-            Some((_, Move::Draw { tile, .. } | Move::Flower { replacement: tile, .. })) => tile.is_flower(),
-            Some((_, action)) => matches!(action, Move::Discard { .. } | Move::Win { .. }),
-            None => false,
-        };
-        let is_played_out = self.draws.wall.is_empty() && is_settled;
-        match (&self.play.win, flagged) {
-            (Some(_), _) => {}
-            (None, None) if is_played_out => {}
-            (None, Some(seat)) if is_played_out || matches!(last_move, Some((_, Move::Win { .. }))) => {
-                let message =
-                    format!("`b` names {} as the winner, but no action has that player win", self.name(seat));
-                self.out.add(Code::WinnerMismatch, self.root.key("b"), message);
-                return Err(Stopped);
+        let ends_in_a_claim =
+            matches!(self.play.events.last(), Some(Event { action: Action::Win | Action::FalseWin, .. }));
+        match flagged {
+            Some(seat) if self.play.win.is_none() && (self.wall.is_empty() || ends_in_a_claim) => {
+                let name = self.setup.header.player(seat);
+                let message = format!("`b` names {name} as the winner, but no action has that player win");
+                self.play.breaks_off =
+                    Some(Violation::new(Code::WinnerMismatch, self.root.key("b"), message));
+                Err(Stopped)
             }
-            (None, _) => {
-                let (left, next) = (self.draws.wall.left(), self.table.phase.expectation(&self.setup.header));
-                let message =
-                    format!("the actions end without a win while {next}, with {left} tiles in the wall");
-                return Err(self.report(Code::StopsEarly, message));
-            }
+            _ => Ok(()),
         }
-        for &(flower, seat, action) in &self.copies.unreplaced {
-            let at = action.map_or_else(
-                || Location::from(self.root.key("w")),
-                |index| self.root.key("a").index(index).into(),
-            );
-            let message = format!(
-                "{} never replaces {flower}; it is written as {}",
-                self.name(seat),
-                self.copies.face(flower)
-            );
-            self.out.add(Code::FlowerStandIn, at, message);
-        }
-        Ok(())
     }
 }

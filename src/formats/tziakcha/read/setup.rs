@@ -4,24 +4,21 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::text_of;
 use super::wire::{Player, Settings, Step};
+use crate::formats::field::Field;
 use crate::formats::tziakcha::{self, Dice, TileId};
-use crate::model::{BySeat, Extra, Header, Rule, Scores, Seat, Sitting};
+use crate::model::{BySeat, Date, Header, McrRules, Rules, Scores, Seat};
+use crate::record::SessionPlace;
 use crate::violation::{At, Code, Violations};
 
 /// Keeps every sum of scores within Tenhou's 32 bits.
 pub const SCORE_RANGE: std::ops::RangeInclusive<i32> = -1_000_000..=1_000_000;
-/// Tenhou points for one Chinese Official point.
-pub const SCALE: i32 = 100;
 
-/// Whatever is by seat here is by Tenhou's index already.
 pub struct Setup {
     pub round: Option<u8>,
     pub header: Header,
     pub wall: Option<([TileId; TileId::COUNT], Dice)>,
-    pub minimum_fan: i32,
-    pub base_points: i32,
+    pub rules: McrRules,
     pub shares_penalties: bool,
-    planned_hands: i32,
     started: Option<i64>,
     players: Option<BySeat<u32>>,
     scores: BySeat<Option<i32>>,
@@ -45,36 +42,30 @@ impl Setup {
         }
         let game = step.game.optional(root.key("g"), out).unwrap_or(&defaults);
         let title = game.title.optional(root.key("g").key("t"), out).map_or("", |title| title);
-        let hands =
-            game.hands.within(0..=1000, root.key("g").key("n"), out).unwrap_or(tziakcha::ROUNDS.into());
+        let (usual, at) = (McrRules::default(), root.key("g"));
+        let mut setting = |field: &Field<i64>, key, usual| {
+            field.within(0..=1000, at.key(key), out).map_or(usual, |n| n as u16)
+        };
+        let rules = McrRules {
+            hands: setting(&game.hands, "n", usual.hands),
+            minimum_fan: setting(&game.minimum_fan, "l", usual.minimum_fan),
+            base_points: setting(&game.base_points, "b", usual.base_points),
+            ..usual
+        };
         let started = step.started.optional(root.key("t"), out).copied();
-        let title =
-            Extra::new("title", &serde_json::json!([title, started.and_then(utc_date).unwrap_or_default()]));
+        let date = started.and_then(Date::from_unix_milliseconds);
         let mut setup = Self {
             round,
-            header: Header { names: BySeat::default(), rule: Rule::mcr(hands <= 4), extras: vec![title] },
-            minimum_fan: game
-                .minimum_fan
-                .within(0..=1000, root.key("g").key("l"), out)
-                .unwrap_or(tziakcha::MINIMUM_FAN),
-            base_points: game
-                .base_points
-                .within(0..=1000, root.key("g").key("b"), out)
-                .unwrap_or(tziakcha::BASE_POINTS),
+            header: Header { names: BySeat::default(), rules: Rules::Mcr(rules), title: title.into(), date },
+            rules,
             shares_penalties: game.shares_penalties.optional(root.key("g").key("z"), out) == Some(&true),
             wall: read_wall(step, root, out).zip(read_dice(step, root, out)),
-            planned_hands: hands,
             started,
             players: None,
             scores: BySeat::default(),
         };
         setup.read_players(step, root, out);
         setup
-    }
-
-    /// How far the record's seats are from Tenhou's indexes.
-    pub fn rotation(&self) -> u8 {
-        self.round.unwrap_or(0)
     }
 
     fn read_players(&mut self, step: &Step, root: At, out: &mut Violations) {
@@ -91,7 +82,7 @@ impl Setup {
             let Some(Player { name, id, score }) = item.required(root.key("p").index(n), out) else {
                 continue;
             };
-            let seat = Seat::ALL[n].plus(self.rotation());
+            let seat = Seat::ALL[n];
             if !name.is_present() {
                 out.add(
                     Code::FieldDefaulted,
@@ -113,34 +104,30 @@ impl Setup {
     }
 
     pub fn start_scores(&self) -> Scores {
-        BySeat::from_fn(|seat| 25000 + SCALE * self.scores[seat].unwrap_or(0))
+        BySeat::from_fn(|seat| self.scores[seat].unwrap_or(0))
     }
 
-    pub fn sitting(&self, game: Option<String>, has_id: bool, has_next: bool) -> Option<Sitting> {
+    pub fn session_place(&self, game: Option<String>, has_id: bool, has_next: bool) -> Option<SessionPlace> {
         let round = self.round?;
         // Without players, only the game's id can place it.
         let players = self.players.or(game.as_ref().map(|_| BySeat::default()))?;
-        let mut founders = BySeat::default();
+        let mut initial_seating = BySeat::default();
         for seat in Seat::ALL {
-            founders[tziakcha::first_seats(round)[seat]] = players[seat.plus(round)];
+            initial_seating[tziakcha::first_seats(round)[seat]] = players[seat];
         }
-        let has_next = has_next && i32::from(round) + 1 < self.planned_hands;
+        let has_next = has_next && u16::from(round) + 1 < self.rules.hands;
         let has_scores = self.scores.complete().is_some();
-        Some(Sitting {
+        Some(SessionPlace {
             game,
             round,
             started: self.started.unwrap_or(0),
-            players,
-            founders,
+            players: players.rotated(round),
+            initial_seating,
             has_scores,
             has_next,
             has_id,
         })
     }
-}
-
-fn utc_date(unix_milliseconds: i64) -> Option<String> {
-    Some(time::UtcDateTime::from_unix_timestamp(unix_milliseconds.div_euclid(1000)).ok()?.date().to_string())
 }
 
 fn read_dice(step: &Step, root: At, out: &mut Violations) -> Option<Dice> {

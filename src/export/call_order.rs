@@ -1,18 +1,10 @@
 //! Calls that Tenhou JSON cannot tie to their discard: its arrays do not say which one was called.
 
-use super::{Faults, Spot};
 use crate::model::{Action, Event, MeldKind};
-use crate::violation::Code;
 
-pub fn check(faults: &mut Faults) {
-    let events = &faults.hand.events;
-    for index in (0..events.len()).filter(|&index| fits_earlier_discard(events, index)) {
-        let message = format!(
-            "{}, but the same player discarded that tile earlier too; the viewer attaches the call there",
-            faults.describe(index)
-        );
-        faults.stop(Code::AmbiguousCall, Spot::Event(index), index, message);
-    }
+/// The indexes of such calls.
+pub fn ambiguous_calls(events: &[Event]) -> impl Iterator<Item = usize> {
+    (0..events.len()).filter(|&index| fits_earlier_discard(events, index))
 }
 
 /// Whether a reader that takes each call as soon as it fits would take this one too soon.

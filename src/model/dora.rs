@@ -1,12 +1,10 @@
-//! When a kan's dora indicator is turned, as mjai has it.
+//! When a kan's dora indicator is turned.
 
-use super::{Faults, Spot};
-use crate::model::{Action, Event, MeldKind};
-use crate::violation::Code;
+use super::{Action, Event, MeldKind};
 
 /// A closed kan turns its indicator at once. An open or added kan turns it before the next discard or
 /// closed kan, or, if an added kan follows, before that kan's replacement.
-#[derive(Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct DoraClock {
     before_discard: Option<usize>,
     before_draw: Option<usize>,
@@ -31,23 +29,10 @@ impl DoraClock {
             }
         }
     }
-}
 
-/// The kans that turn an indicator, in the order of the indicators after the first.
-pub fn turning_kans(events: &[Event]) -> impl Iterator<Item = usize> {
-    let mut clock = DoraClock::default();
-    events.iter().enumerate().filter_map(move |(index, event)| clock.turned_before(index, event))
-}
-
-pub fn check(faults: &mut Faults) {
-    let (events, given) = (&faults.hand.events, faults.hand.indicators.len());
-    if given > faults.hand.kans() {
-        return;
-    }
-    let needs_one = || [0].into_iter().chain(turning_kans(events));
-    if let Some(first_without) = needs_one().nth(given) {
-        let message =
-            format!("mjai-reviewer needs {} dora indicators, but found {given}", needs_one().count());
-        faults.stop(Code::TooFewIndicators, Spot::Indicators, first_without, message);
+    /// The kans that turn an indicator, in the order of the indicators after the first.
+    pub fn turning_kans(events: &[Event]) -> impl Iterator<Item = usize> {
+        let mut clock = Self::default();
+        events.iter().enumerate().filter_map(move |(index, event)| clock.turned_before(index, event))
     }
 }

@@ -1,0 +1,100 @@
+//! What a reader makes of one document: its hands, the way back to the input, and what is wrong with it.
+
+mod findings;
+mod origin;
+mod wording;
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+pub(crate) use findings::{Fragment, Missing};
+pub use origin::{Origin, SessionPlace, Span};
+pub use wording::{Extra, LogKeys, Note, Wording};
+
+use crate::model::{Hand, Header};
+use crate::violation::{Code, Location, Spot, Violation};
+
+/// One document of an input.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Record {
+    /// tziakcha's record id or Tenhou's `ref`; may be empty.
+    pub id: String,
+    /// Where the document stands in its file.
+    pub location: Location,
+    /// What ties it to the other records of its game.
+    pub origin: Origin,
+    /// Its players and rules.
+    pub header: Header,
+    /// What a Tenhou log says besides, to come out as it went in; `None` for other sources.
+    pub keys: Option<LogKeys>,
+    /// The hands that are well formed. Checking takes out those that have an error.
+    pub hands: Vec<RecordedHand>,
+    /// What is wrong with it.
+    pub violations: Vec<Violation>,
+    /// The malformed hands that can still be checked in part.
+    pub(crate) fragments: Vec<Fragment>,
+}
+
+impl Record {
+    /// A record of hands that were built in memory, to be checked or written.
+    pub fn new(header: Header, hands: impl IntoIterator<Item = Hand>) -> Self {
+        let mut span = Span::default();
+        let hands = hands.into_iter().map(|hand| {
+            span.push(Some(hand.id));
+            RecordedHand::new(span.hands - 1, hand, NoInput)
+        });
+        Self { header, hands: hands.collect(), origin: Origin::Tenhou(span), ..Self::default() }
+    }
+
+    /// A document of which nothing could be used.
+    pub(crate) fn unusable(code: Code, message: impl Into<String>) -> Self {
+        Self { violations: vec![Violation::new(code, Location::WHOLE, message)], ..Self::default() }
+    }
+
+    /// Says that the record stands at `outer`, a path in JSON or a line.
+    pub(crate) fn place_within(&mut self, outer: &Location) {
+        self.location.place_within(outer);
+        self.violations.iter_mut().for_each(|violation| violation.location.place_within(outer));
+    }
+}
+
+/// A hand of a record.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RecordedHand {
+    /// Its place among the record's hands from 0, broken ones included.
+    pub place: u16,
+    /// The hand.
+    pub hand: Hand,
+    /// How a Tenhou JSON log words it. Drop it if you change the hand's result.
+    pub wording: Option<Wording>,
+    map: Arc<dyn SourceMap>,
+    /// How many of the record's violations come before those that checking finds in this hand.
+    rows_before: usize,
+}
+
+impl RecordedHand {
+    pub(crate) fn new(place: u16, hand: Hand, map: impl SourceMap + 'static) -> Self {
+        Self { place, hand, wording: None, map: Arc::new(map), rows_before: 0 }
+    }
+
+    /// Where that part of the hand stands in its document.
+    pub fn locate(&self, spot: Spot) -> Location {
+        self.map.locate(spot)
+    }
+}
+
+/// A reader's way from the parts of a hand back to its document.
+pub(crate) trait SourceMap: Debug + Send + Sync {
+    fn locate(&self, spot: Spot) -> Location;
+}
+
+#[derive(Debug)]
+struct NoInput;
+
+impl SourceMap for NoInput {
+    fn locate(&self, _: Spot) -> Location {
+        Location::WHOLE
+    }
+}
