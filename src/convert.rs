@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::export::csv::{IndexRow, ReportRow};
 use crate::export::game::{Emit, OutputFile, Rendered};
 use crate::export::prepared::PreparedRecord;
-use crate::formats::text::{self, Block, Blocks};
+use crate::formats::text::{self, Block, Blocks, Tally};
 use crate::group::{self, Card, Catalog, Plan, RecordFacts, RecordNo};
 use crate::record::Record;
 use crate::violation::{Code, Location, Violation};
@@ -22,7 +22,7 @@ pub struct Conversion {
     pub report: Vec<ReportRow>,
 }
 
-/// Converts one file's content, of any format, gzipped or not.
+/// Converts one file's content, of any format, compressed or not.
 ///
 /// `name` is the file's name or relative path, with `/`. It names a riichi game, and gives a bare
 /// tziakcha step its id. Bad input is no failure: it shows in [`Conversion::report`].
@@ -71,27 +71,52 @@ pub fn convert_bytes(name: &str, bytes: &[u8], emit: Emit) -> Conversion {
 }
 
 /// Reads and checks each document of one file, as a stream, without grouping them into games.
+///
+/// The records of a compressed file come only once all are read, as its checksum may prove them wrong.
 pub fn read_records<'a>(name: &'a str, input: impl BufRead + 'a) -> impl Iterator<Item = Record> + 'a {
-    Blocks::new(input).flat_map(move |block| read_block(name, &block))
+    stream(name, input, crate::check)
 }
 
 /// As [`read_records`], but without [checking](crate::check): a record has only what is malformed.
 pub fn parse_records<'a>(name: &'a str, input: impl BufRead + 'a) -> impl Iterator<Item = Record> + 'a {
-    Blocks::new(input).flat_map(move |block| parse_block(name, &block, |_| ()))
+    stream(name, input, |_| ())
 }
 
-pub(crate) fn read_block(path: &str, block: &Block) -> Vec<Record> {
+fn stream<'a>(
+    name: &'a str,
+    input: impl BufRead + 'a,
+    finish: fn(&mut Record),
+) -> impl Iterator<Item = Record> + 'a {
+    let mut blocks = Blocks::new(input);
+    let (mut tally, mut held) = (Some(Tally::default()), Vec::new());
+    let next_records = move || {
+        let file = tally.as_mut()?;
+        let block = blocks.next()?;
+        let (records, block_tally) = parse_block(name, &block, finish);
+        let keep = file.add(&block_tally);
+        held.extend(records.into_iter().filter(|record| keep.takes(record.hands.len())));
+        if file.spoils_all() {
+            held.clear();
+        }
+        if block.is_last || file.is_over() {
+            held.extend(tally.take()?.closing_record());
+        } else if blocks.is_compressed() {
+            return Some(Vec::new());
+        }
+        Some(std::mem::take(&mut held))
+    };
+    std::iter::from_fn(next_records).flatten()
+}
+
+pub(crate) fn read_block(path: &str, block: &Block) -> (Vec<Record>, Tally) {
     parse_block(path, block, crate::check)
 }
 
-fn parse_block(path: &str, block: &Block, finish: fn(&mut Record)) -> Vec<Record> {
+fn parse_block(path: &str, block: &Block, mut finish: fn(&mut Record)) -> (Vec<Record>, Tally) {
     let name = path.rsplit('/').next().unwrap_or(path);
-    let read = || {
-        let mut records = text::records(name, block);
-        records.iter_mut().for_each(finish);
-        records
-    };
-    guard(read).unwrap_or_else(|violation| vec![Record { violations: vec![violation], ..Record::default() }])
+    guard(|| text::records(name, block, &mut finish)).unwrap_or_else(|violation| {
+        (vec![Record { violations: vec![violation], ..Record::default() }], Tally::default())
+    })
 }
 
 /// Turns a panic into a violation, so that one input cannot end a run.

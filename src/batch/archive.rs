@@ -12,7 +12,7 @@ use super::scan::{self, Frame, RECORDS_OFFSET, Scanned, Store};
 use super::walk::{Listing, Source};
 use super::{Observer, Stage, keep_going};
 use crate::export::game::Member;
-use crate::formats::text::Block;
+use crate::formats::text::{Block, Tally};
 use crate::group::{Card, Catalog, RecordFacts, RecordNo};
 
 /// Files are read in waves of at most this much, each stored before the next begins.
@@ -35,6 +35,8 @@ struct Shelf {
     cards: Vec<Card>,
     stored: Vec<Stored>,
     frames: Vec<Extent>,
+    /// Of the source that is being added, if it has several blocks.
+    tally: Tally,
 }
 
 struct Stored {
@@ -51,6 +53,7 @@ impl Archive {
             cards: Vec::with_capacity(count),
             stored: Vec::with_capacity(count),
             frames: Vec::new(),
+            tally: Tally::default(),
         };
         let mut next = 0;
         while next < count {
@@ -66,10 +69,19 @@ impl Archive {
             let mut ready = Vec::with_capacity(wave.len());
             for (number, blocks) in wave.clone().zip(results.into_iter().flatten()) {
                 match blocks {
-                    Some(blocks) => ready.extend(blocks.into_iter().map(|block| (number, block))),
-                    None => {
+                    Some(blocks) if blocks.len() == 1 => {
+                        ready.extend(blocks.into_iter().map(|block| (number, block)));
+                    }
+                    blocks => {
                         shelf.add(std::mem::take(&mut ready))?;
-                        shelf.add_large(&listing, number, observer)?;
+                        let earlier_records = shelf.cards.len();
+                        match blocks {
+                            Some(blocks) => {
+                                shelf.add(blocks.into_iter().map(|block| (number, block)).collect())?
+                            }
+                            None => shelf.add_large(&listing, number, observer)?,
+                        }
+                        shelf.close_source(number, earlier_records)?;
                     }
                 }
             }
@@ -172,7 +184,7 @@ impl Shelf {
             keep_going(observer)?;
             let is_last = block.contents.is_last;
             self.add(vec![(number, block)])?;
-            if is_last {
+            if is_last || self.tally.is_over() {
                 observer.advance(unreported);
                 return Ok(());
             }
@@ -195,7 +207,7 @@ impl Shelf {
             (wave, bytes)
         };
         let (mut wave, mut bytes) = next_wave();
-        while !wave.is_empty() {
+        while !wave.is_empty() && !self.tally.is_over() {
             keep_going(observer)?;
             let mut scanned = Vec::new();
             // This thread reads ahead while the others check.
@@ -212,6 +224,17 @@ impl Shelf {
         }
         observer.advance(unreported);
         Ok(())
+    }
+
+    /// Acts on the tally of a source whose blocks have all been added.
+    fn close_source(&mut self, number: usize, earlier_records: usize) -> Result<()> {
+        let tally = std::mem::take(&mut self.tally);
+        if tally.spoils_all() {
+            self.cards.truncate(earlier_records);
+            self.stored.truncate(earlier_records);
+        }
+        let closing = tally.closing_record().map(|record| (number, self.store.one_record(record)));
+        self.add(closing.into_iter().collect())
     }
 
     /// Takes blocks with the numbers of their sources.
@@ -231,10 +254,13 @@ impl Shelf {
             };
             self.frames.push(payload);
             let mut offset = payload.offset + RECORDS_OFFSET as u64;
+            let keep = self.tally.add(&contents.tally);
             for record in contents.records {
-                self.cards.push(Card { source: source as u32, ..record.card });
-                self.stored
-                    .push(Stored { extent: Extent { offset, len: record.len }, checksum: record.checksum });
+                if keep.takes(record.card.hands.into()) {
+                    self.cards.push(Card { source: source as u32, ..record.card });
+                    let extent = Extent { offset, len: record.len };
+                    self.stored.push(Stored { extent, checksum: record.checksum });
+                }
                 offset += u64::from(record.len);
             }
         }

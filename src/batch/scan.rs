@@ -15,7 +15,7 @@ use super::walk::Source;
 use crate::convert::read_block;
 use crate::export::game::Emit;
 use crate::export::prepared::PreparedRecord;
-use crate::formats::text::{Block, Blocks};
+use crate::formats::text::{Block, Blocks, Tally};
 use crate::group::{Card, digest};
 use crate::record::Record;
 use crate::violation::Code;
@@ -27,6 +27,7 @@ pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("PAIPU_SOUR
 #[derive(Serialize, Deserialize)]
 pub struct Contents {
     pub is_last: bool,
+    pub tally: Tally,
     pub records: Vec<Listed>,
 }
 
@@ -100,21 +101,27 @@ impl Store {
     pub fn scan(&self, source: &Source, number: usize, block: &Block) -> Scanned {
         self.recall(source, number).unwrap_or_else(|| {
             // A failure to read may pass, so the next run tries again.
-            let may_pass = block.failure.as_ref().is_some_and(|failure| failure.code == Code::Unreadable);
+            let may_pass =
+                block.ending.as_ref().is_some_and(|ending| ending.violation.code == Code::Unreadable);
             let key = if may_pass { 0 } else { frame_key(source, number) };
             self.pack(key, read_block(&source.path_below_input(), block), block.is_last)
         })
     }
 
     pub fn unreadable(&self, problem: String) -> Scanned {
-        self.pack(0, vec![Record::unusable(Code::Unreadable, problem)], true)
+        self.one_record(Record::unusable(Code::Unreadable, problem))
     }
 
-    fn pack(&self, key: u64, records: Vec<Record>, is_last: bool) -> Scanned {
+    /// A record that no block gave, and that no later run looks for.
+    pub fn one_record(&self, record: Record) -> Scanned {
+        self.pack(0, (vec![record], Tally::default()), true)
+    }
+
+    fn pack(&self, key: u64, (records, tally): (Vec<Record>, Tally), is_last: bool) -> Scanned {
         let mut bytes =
             Vec::with_capacity(records.iter().map(|record| 384 + 1536 * record.hands.len()).sum());
         bytes.resize(FRAME_HEAD + RECORDS_OFFSET, 0);
-        let mut contents = Contents { is_last, records: Vec::with_capacity(records.len()) };
+        let mut contents = Contents { is_last, tally, records: Vec::with_capacity(records.len()) };
         for record in records {
             let (card, start) = (Card::of(&record), bytes.len());
             bytes = journal::encode(&PreparedRecord::new(record, self.emit), bytes);

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use crate::limits;
 use crate::violation::{At, Code, Violations};
 
 pub type Text<'a> = Cow<'a, str>;
@@ -26,6 +27,7 @@ pub enum Found {
     Number,
     Fraction,
     String,
+    LongString,
     Array,
     Object,
 }
@@ -33,6 +35,7 @@ pub enum Found {
 impl Display for Found {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::LongString => return write!(f, "a string past the limit of {} bytes", limits::TEXT_BYTES),
             Self::Boolean => "true or false",
             Self::Number => "a number",
             Self::Fraction => "a fraction or a huge number",
@@ -46,6 +49,8 @@ impl Display for Found {
 /// A type that takes some kinds of JSON value, and passes over the others.
 pub trait Shape<'de>: Sized {
     const EXPECTED: &'static str;
+    /// The longest string that it takes. Names and ids are copied into many files and rows.
+    const TEXT_BYTES: usize = limits::TEXT_BYTES;
 
     fn from_bool(_: bool) -> Option<Self> {
         None
@@ -148,6 +153,14 @@ fn or_wrong<T>(value: Option<T>, found: Found) -> Field<T> {
     value.map_or(Field::Wrong(found), Field::Is)
 }
 
+#[inline]
+fn string<'de, T: Shape<'de>>(text: Text<'de>) -> Field<T> {
+    if text.len() > T::TEXT_BYTES {
+        return Field::Wrong(Found::LongString);
+    }
+    or_wrong(T::from_text(text), Found::String)
+}
+
 impl<'de, T: Shape<'de>> Visitor<'de> for FieldVisitor<T> {
     type Value = Field<T>;
 
@@ -185,11 +198,11 @@ impl<'de, T: Shape<'de>> Visitor<'de> for FieldVisitor<T> {
     }
 
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
-        Ok(or_wrong(T::from_text(text.into()), Found::String))
+        Ok(string(text.into()))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(or_wrong(T::from_text(text.to_owned().into()), Found::String))
+        Ok(string(text.to_owned().into()))
     }
 
     #[inline]
@@ -296,17 +309,14 @@ pub trait Object<'de>: Default {
     fn take<A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error>;
 }
 
-pub fn next_key<'de, A: MapAccess<'de>>(map: &mut A) -> Result<Option<Text<'de>>, A::Error> {
-    Ok(map.next_key()?.map(|key| if let Field::Is(key) = key { key } else { Text::default() }))
-}
-
 impl<'de, T: Object<'de>> Shape<'de> for T {
     const EXPECTED: &'static str = "an object";
 
     fn from_map<A: MapAccess<'de>>(mut map: A) -> Result<Option<Self>, A::Error> {
         let mut object = Self::default();
-        while let Some(key) = next_key(&mut map)? {
-            if !object.take(&key, &mut map)? {
+        while let Some(key) = map.next_key::<Field<Text>>()? {
+            let is_taken = key.get().map_or(Ok(false), |key| object.take(key, &mut map))?;
+            if !is_taken {
                 map.next_value::<Skip>()?;
             }
         }

@@ -65,11 +65,15 @@ codes! {
     EmptyFile "empty-file" Error "The file is empty, or holds only white space."
         "There is nothing to convert." "Download it again.";
     BadGzip "bad-gzip" Error "The gzip stream is damaged or cut off."
-        "What lies past the damage is lost." "Download it again.";
+        "A stream that is cut off keeps its whole documents; nothing of a damaged one is converted." "Download it again.";
+    BadBzip2 "bad-bzip2" Error "The bzip2 stream is damaged or cut off."
+        "A stream that is cut off keeps the documents of its whole blocks; nothing of a damaged one is converted." "Download it again.";
     NotUnicode "not-unicode" Error "The text is neither valid UTF-8 nor UTF-16 with a byte order mark."
         "The document is not converted, as its names would be garbled." "Save it as UTF-8, for example with `iconv -f gb18030 -t utf-8`.";
     BadJson "bad-json" Error "The JSON has a syntax error."
         "The document is not converted; later lines of a JSON Lines file are." "Mend it at the given place, or download it again.";
+    JsonComment "json-comment" Error "The JSON has a `//` or `/* */` comment, which JSON does not allow."
+        "A document with a comment inside is not converted; the file's other documents are." "Remove the comments.";
     Truncated "truncated" Error "The document ends before it is complete."
         "The document is not converted." "Download it again.";
     BadXml "bad-xml" Error "The XML has a syntax error, or a move of an unknown kind."
@@ -78,8 +82,8 @@ codes! {
         "There is nothing to convert." "Download the log again.";
     UnknownFormat "unknown-format" Error "The content is not JSON, XML or a viewer URL."
         "It is not converted." "Download it again, or move it away.";
-    TooLarge "too-large" Error "A document is larger, or holds more records or hands, than the limits allow."
-        "It is not converted." "Split it into one record or game a line, for example with `jq -c '.[]'`.";
+    TooLarge "too-large" Error "A document is larger, or holds more, than the limits allow; or a file holds far more faults or unpacked text than its size allows."
+        "It is not converted; the row says how much of the file is lost." "No real record is so large. Mend the faults that the file's other rows name, or move it away.";
     TooDeep "too-deep" Error "A document is nested deeper than the limit."
         "It is not converted." "No real record is; move it away.";
     TooManyActions "too-many-actions" Error "A hand has more actions than the limit."
@@ -88,6 +92,8 @@ codes! {
         "It is not converted; the run goes on." "Report it as a bug, with the file.";
     NotARecord "not-a-record" Skipped "The document is well formed, but no mahjong record: a game list, statistics or notes."
         "It is passed over." "None, unless a record should be there: then download it again.";
+    LogLink "log-link" Skipped "The text has links to logs on a server, but not the logs themselves."
+        "It is passed over; paipu downloads nothing." "Download the logs, and convert those files.";
     ThreePlayers "three-players" Skipped "The game has three players."
         "It is passed over; mjai-reviewer takes four-player games only." "None.";
     NoTenhouKeys "no-tenhou-keys" Skipped "A majojson file has no Tenhou keys; only a complete riichi game has them."

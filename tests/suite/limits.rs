@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use base64::prelude::*;
-use paipu::limits::DOCUMENT_BYTES;
-use paipu::{Emit, convert_bytes};
+use paipu::limits::{DOCUMENT_BYTES, EXTRA_BYTES, ROWS, ROWS_PER_HAND, SCRIPT_BYTES};
+use paipu::{Code, Conversion, Emit, convert_bytes};
 use serde_json::json;
 
-use crate::support::{Sandbox, codes, convert, game, gzip, lines};
+use crate::support::{Sandbox, codes, convert, fixture_json, game, gzip, lines};
 
 #[test]
 fn an_oversized_line_is_refused_and_the_lines_around_it_convert() {
@@ -24,14 +24,120 @@ fn an_oversized_line_is_refused_and_the_lines_around_it_convert() {
     assert_eq!((refused, conversion.index.len()), (vec![("too-large", "line 9".into())], 16));
 }
 
+fn script(text: &[u8]) -> String {
+    let mut zlib = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::default());
+    zlib.write_all(text).unwrap();
+    BASE64_STANDARD.encode(zlib.finish().unwrap())
+}
+
+fn is_given_up(conversion: &Conversion) -> bool {
+    let last = &conversion.report.last().unwrap().violation;
+    last.code == Code::TooLarge && last.message.contains("not read past here")
+}
+
 #[test]
 fn a_script_that_inflates_past_the_limit_is_refused() {
-    let mut zlib = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
-    zlib.write_all(&vec![b' '; DOCUMENT_BYTES + 1]).unwrap();
-    assert_eq!(
-        codes(&convert(json!({"id": "x", "script": BASE64_STANDARD.encode(zlib.finish().unwrap())}))),
-        ["too-large"]
+    let record = json!({"id": "x", "script": script(&vec![b' '; SCRIPT_BYTES + 1])});
+    assert_eq!(codes(&convert(&record)), ["too-large"]);
+    for many in [lines(&vec![record.clone(); 100]), json!({"records": vec![record; 100]}).to_string()] {
+        assert!(is_given_up(&convert(many)));
+    }
+}
+
+#[test]
+fn masses_of_bad_records_give_a_few_rows_and_end_the_file() {
+    let bundle = format!(r#"{{"records":[{{"step":{{}}}}{}]}}"#, ",{}".repeat(9999));
+    for text in [
+        format!("[{}]", vec![&bundle[..]; 100].join(",")),
+        "{bad}\n".repeat(500_000),
+        "{\"id\":1,\"step\":{}}\n".repeat(100_000),
+        "{\"zz\":[\n".repeat(100_000),
+        "<mjloggm>".repeat(200_000),
+    ] {
+        let conversion = convert(&text);
+        assert!(conversion.report.len() <= ROWS + 10 && is_given_up(&conversion), "{}", &text[..20]);
+    }
+}
+
+#[test]
+fn a_file_that_is_given_up_keeps_its_hands_unless_its_checksum_is_out_of_reach() {
+    let text = lines(&game(0)) + &"{bad}\n".repeat(500_000);
+    let sandbox = Sandbox::new();
+    sandbox.write("in/plain.jsonl", &text);
+    sandbox.write(
+        "in/packed.jsonl.gz",
+        gzip(text.replace(crate::support::text(&game(0)[0]["belongs"]), "other").as_bytes()),
     );
+    let mut reports = ["--jobs 1", "", "--jobs 4 --force"]
+        .map(|flags| {
+            sandbox.convert(flags).exits(1).says("16 hands in 1 game");
+            sandbox.csv("report")
+        })
+        .to_vec();
+    reports.dedup();
+    assert_eq!((reports.len(), sandbox.rows("too-large").len()), (1, 2));
+}
+
+#[test]
+fn hands_after_many_lines_that_never_close_are_found() {
+    let conversion = convert("{\"zz\":[\n".repeat(10_000) + &lines(&game(0)));
+    let cut_off = conversion.report.iter().filter(|row| row.violation.code == Code::Truncated);
+    assert_eq!((conversion.index.len(), cut_off.count()), (16, ROWS + 1));
+}
+
+#[test]
+fn rows_are_limited_across_blocks_and_the_rest_is_counted() {
+    let broken = format!("{{\"{}\"}}\n", "x".repeat(1000)).repeat(3000);
+    let sandbox = Sandbox::new();
+    sandbox.write("in/x.jsonl", broken + &lines(&game(0)));
+    for _ in 0..2 {
+        sandbox.convert("").exits(1).says("16 hands in 1 game");
+        let rows = sandbox.rows("bad-json");
+        assert!(rows.len() < 3 * ROWS);
+        let counted = format!("; {} more records", 3000 - rows.len());
+        assert!(rows.last().unwrap()["message"].contains(&counted), "{:?}", rows.last());
+    }
+}
+
+#[test]
+fn one_hand_with_thousands_of_faults_gives_a_few_rows() {
+    let mut record = game(0).remove(0);
+    record["step"]["a"] = vec![0; 2000].into();
+    let report = convert(record).report;
+    let rows: Vec<_> = report.iter().filter(|row| row.violation.code == Code::WrongType).collect();
+    assert_eq!(rows.len(), ROWS_PER_HAND);
+    assert!(rows[9].violation.message.contains("; 1990 more of this code"));
+
+    let mut log = fixture_json("tenhou/ron.json");
+    log["log"][0][5] = vec![0; 200].into();
+    log["log"] = vec![log["log"][0].clone(); 1000].into();
+    let conversion = convert(log);
+    assert!(conversion.report.len() < ROWS && codes(&conversion).contains(&"too-large"));
+}
+
+#[test]
+fn no_long_text_is_copied_into_files_or_rows() {
+    let long = "x".repeat(EXTRA_BYTES + 1);
+    let (log, record) = (fixture_json("tenhou/ron.json"), game(0).remove(0));
+    let with = |document: &serde_json::Value, path: &str| {
+        let mut document = document.clone();
+        *document.pointer_mut(path).unwrap() = long[..].into();
+        document.to_string()
+    };
+    let many_keys: String = (0..60).map(|key| format!(r#""{key}":"{}","#, &long[..8000])).collect();
+    let xml = std::fs::read_to_string(crate::support::fixture("tenhou/game.xml")).unwrap();
+    let mut documents = vec![
+        log.to_string().replacen('{', &format!("{{{many_keys}"), 1),
+        xml.replacen("n0=\"", &format!("n0=\"{long}"), 1),
+    ];
+    documents.extend(["/name/0", "/title/0", "/rule/disp"].map(|path| with(&log, path)));
+    documents.extend(["/id", "/belongs", "/step/p/0/n", "/step/g/t"].map(|path| with(&record, path)));
+    for document in documents {
+        let conversion = convert(&document);
+        assert!(!conversion.report.is_empty() && !format!("{:?}", conversion.report).contains(&long[..2000]));
+        let copied = |file: &paipu::OutputFile| file.bytes.iter().filter(|&&byte| byte == b'x').count();
+        assert!(conversion.files.iter().all(|file| copied(file) <= EXTRA_BYTES));
+    }
 }
 
 #[test]
@@ -51,23 +157,9 @@ fn deep_nesting_is_refused_anywhere() {
 #[test]
 fn a_file_of_broken_lines_does_not_flood_the_report() {
     let conversion = convert("{broken\n".repeat(10_000));
-    assert_eq!(conversion.report.len(), 100);
-    assert!(conversion.report[99].violation.message.ends_with("the next 9900 documents, up to line 10000"));
-}
-
-#[test]
-fn a_gzip_that_is_cut_off_keeps_its_whole_lines_but_a_damaged_one_nothing() {
-    let mut bytes = gzip(lines(&game(0)).as_bytes());
-    let cut = convert_bytes("x.jsonl.gz", &bytes[..bytes.len() / 2], Emit::default());
-    assert!(
-        codes(&cut).contains(&"bad-gzip")
-            && !codes(&cut).contains(&"truncated")
-            && (4..12).contains(&cut.index.len())
-    );
-    let checksum = bytes.len() - 6;
-    bytes[checksum] ^= 1;
-    let damaged = convert_bytes("x.jsonl.gz", &bytes, Emit::default());
-    assert_eq!((codes(&damaged), damaged.index.len()), (vec!["bad-gzip"], 0));
+    assert_eq!(conversion.report.len(), ROWS + 1);
+    let last = &conversion.report[ROWS].violation;
+    assert!(last.location.line == Some(ROWS + 1) && last.message.contains("; 9899 more records"));
 }
 
 #[test]

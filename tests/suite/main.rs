@@ -2,6 +2,7 @@
 
 mod codes;
 mod command;
+mod compression;
 mod consumers;
 mod fan;
 mod limits;
@@ -18,6 +19,7 @@ mod review_runs;
 mod soundness;
 #[cfg(unix)]
 mod stopping;
+mod streaming;
 mod support;
 mod tenhou;
 mod tziakcha;

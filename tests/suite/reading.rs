@@ -161,3 +161,44 @@ fn what_lies_beside_records_is_skipped() {
     assert_eq!(codes(&convert("{\"type\":\"tsumo\"}\n".repeat(500))), ["not-a-record"]);
     assert_eq!(codes(&convert_bytes("notes.txt", b"Downloaded on Monday.", everything())), ["not-a-record"]);
 }
+
+#[test]
+fn a_wrapped_log_is_the_log() {
+    let mut log = fixture_json("tenhou/ron.json");
+    assert!(contents(&convert(json!({"is_error": false, "log": log}))) == contents(&convert(&log)));
+    log["log"][0][2][0] = 99.into();
+    let broken = convert(json!({"log": log, "name": "x"}));
+    assert_eq!(broken.report[0].violation.location.to_string(), "log.log[0][2][0]");
+    assert_eq!(codes(&convert(json!({"log": {"level": "info"}}))), ["not-a-record"]);
+}
+
+#[test]
+fn links_are_read_whatever_their_labels() {
+    let log = fixture_json("tenhou/ron.json").to_string();
+    let encoded: String = log.bytes().map(|byte| format!("%{byte:02X}")).collect();
+    let clean = convert(&log);
+    for form in ["[E1](URL)", "[1](URL)", "[](URL)", "- [x] URL", "[東1局] URL", "| [E1](URL \"title\") |"]
+    {
+        for payload in [&log, &encoded] {
+            let found = convert(form.replace("URL", &format!("https://tenhou.net/6/#json={payload}")));
+            assert!(contents(&found) == contents(&clean) && found.report.is_empty(), "{form}");
+        }
+    }
+    let links = "[a](https://tenhou.net/0/?log=2025gm-0)\n[b](https://game.maj-soul.com/1/?paipu=25-0)\n";
+    assert_eq!(codes(&convert(links)), ["log-link"]);
+}
+
+#[test]
+fn comments_are_one_error_that_names_them() {
+    let log = fixture_json("tenhou/ron.json");
+    for (text, hands) in [
+        (format!("// mine\n{log}"), 1),
+        (format!("// mine\n{log:#}").replace("\"log\": [", "\"log\": [ // E1"), 0),
+        (format!("[ /* one */\n  {log:#}\n]").replace("\n{", "\n {"), 0),
+        (format!("[{log} // one\n]"), 1),
+    ] {
+        let conversion = convert(&text);
+        assert_eq!((conversion.report.len(), conversion.index.len()), (1, hands), "{text}");
+        assert!(conversion.report[0].violation.message.contains("JSON has no `//` comments"));
+    }
+}

@@ -46,7 +46,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Reading {
-    /// Files, or folders to search for *.json, *.jsonl, *.xml, *.mjlog, *.txt and *.gz
+    /// Files, or folders to search for *.json, *.jsonl, *.xml, *.mjlog, *.txt, *.gz and *.bz2
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Threads [default: one for each core]

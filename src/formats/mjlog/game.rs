@@ -84,6 +84,10 @@ impl Game {
         game
     }
 
+    pub fn faults(&self) -> usize {
+        self.record.violations.len()
+    }
+
     #[inline]
     pub fn read(&mut self, tag: &Tag) {
         if !self.is_refused

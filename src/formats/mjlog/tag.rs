@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use quick_xml::events::BytesStart;
 
+use crate::limits;
 use crate::model::{Kind, Seat, Tile};
 use crate::violation::{Code, Location, Violation, excerpt};
 
@@ -72,6 +73,13 @@ impl<'a> Tag<'a> {
             let attribute = attribute.map_err(|error| {
                 self.violation(Code::BadXml, format_args!("the XML is malformed: {error}"))
             })?;
+            // Names are percent-encoded, which takes three bytes for one.
+            if attribute.value.len() > 3 * limits::TEXT_BYTES {
+                let (key, length) = (excerpt(attribute.key.into_inner()), attribute.value.len());
+                let message =
+                    format_args!("{key} has {length} bytes, but the limit is {}", 3 * limits::TEXT_BYTES);
+                return Err(self.violation(Code::TooLarge, message));
+            }
             values.push((attribute.key.into_inner(), attribute.value));
         }
         Ok(Attributes { tag: self, values })

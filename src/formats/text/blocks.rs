@@ -1,150 +1,229 @@
 //! Streams a file of any size as blocks of UTF-8 that each hold whole documents.
 
-use std::io::{self, BufRead, BufReader};
+use std::io::BufRead;
 
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
-use flate2::bufread::MultiGzDecoder;
 
+use super::cuts::{self, Cut, Layout, OpenList};
+use super::json;
+use super::position::{Position, skip_blanks};
+use super::tally::{Allowance, Ending};
+use super::unpack::{Damage, Unpacked};
 use crate::limits;
 use crate::violation::{Code, Location, Violation};
 
 const BLOCK_BYTES: usize = 256 << 10;
-/// How far to look for the end of an oversized document before giving up on the file.
-const SKIP_BYTES: usize = 8 * limits::DOCUMENT_BYTES;
 /// Never valid in UTF-8. It marks malformed text, so that only the document that holds it is refused.
 const MALFORMED: u8 = 0xFF;
 
+/// A piece of a file that can be read apart from the others.
 pub struct Block {
     pub text: Vec<u8>,
-    pub first_line: usize,
-    pub is_first: bool,
     pub is_last: bool,
-    /// Why the text stops here.
-    pub failure: Option<Violation>,
+    /// Why the file stops here, if it stops early.
+    pub ending: Option<Ending>,
+    /// Why a document that stood here was passed over.
+    pub(super) refusal: Option<Violation>,
+    pub(super) layout: Layout,
+    pub(super) start: Position,
+    /// The array that is open at its start.
+    pub(super) list: Option<OpenList>,
+    pub(super) allowance: Allowance,
 }
 
+impl Block {
+    pub(super) fn is_first(&self) -> bool {
+        self.start.offset == 0
+    }
+
+    /// Whether it is all of its file.
+    pub fn is_whole_file(&self) -> bool {
+        self.is_first() && self.is_last
+    }
+}
+
+/// The blocks of one file, which is read once from start to end.
 pub struct Blocks<'a> {
-    /// `None` once it is used up.
-    input: Option<Box<dyn BufRead + 'a>>,
+    input: Unpacked<'a>,
+    is_used_up: bool,
     decoder: Decoder,
+    /// `None` until the first block is cut.
+    layout: Option<Layout>,
     pending: Vec<u8>,
-    line: usize,
-    is_first: bool,
+    /// Where `pending` starts, and the array that is open there.
+    start: Position,
+    list: Option<OpenList>,
+    allowance: Allowance,
+    /// Bytes of documents that were too large to read.
+    skipped: u64,
     is_done: bool,
 }
 
 impl<'a> Blocks<'a> {
     pub fn new(input: impl BufRead + 'a) -> Self {
-        let mut input: Box<dyn BufRead + 'a> = Box::new(input);
-        // An mjlog is gzip already, and archives get gzipped file by file. An error shows again on reading.
-        for _ in 0..2 {
-            if input.fill_buf().is_ok_and(|start| start.starts_with(&[0x1F, 0x8B])) {
-                input =
-                    Box::new(BufReader::with_capacity(32 << 10, Sticky(MultiGzDecoder::new(input), None)));
-            }
+        let input = Unpacked::new(input);
+        Self {
+            allowance: Allowance::new(input.is_compressed),
+            input,
+            is_used_up: false,
+            decoder: UTF_8.new_decoder(),
+            layout: None,
+            pending: Vec::new(),
+            start: Position::START,
+            list: None,
+            skipped: 0,
+            is_done: false,
         }
-        let decoder = UTF_8.new_decoder();
-        Self { input: Some(input), decoder, pending: Vec::new(), line: 1, is_first: true, is_done: false }
     }
 
-    /// Decodes one more piece of the input into `pending`.
-    fn fill(&mut self) -> io::Result<()> {
-        let Some(input) = &mut self.input else { return Ok(()) };
-        let bytes = input.fill_buf()?;
-        let (bytes, is_end) = (&bytes[..bytes.len().min(BLOCK_BYTES)], bytes.is_empty());
-        let start = self.pending.len();
-        // Room for the end of the input too, so that a small file takes one allocation.
-        self.pending.reserve(bytes.len() + if is_end { 16 } else { 32 });
-        self.pending.resize(start + bytes.len() + 16, 0);
-        let (result, read, written) =
-            self.decoder.decode_to_utf8_without_replacement(bytes, &mut self.pending[start..], is_end);
-        self.pending.truncate(start + written);
-        input.consume(read);
-        if matches!(result, DecoderResult::Malformed(..)) {
-            self.pending.push(MALFORMED);
-        }
-        if is_end {
-            self.input = None;
+    /// Whether the file has a checksum, which its last block may show to be wrong.
+    pub fn is_compressed(&self) -> bool {
+        self.input.is_compressed
+    }
+
+    /// Decodes the input until `pending` has `length` bytes, or all that there are.
+    fn fill(&mut self, length: usize) -> Result<(), Damage> {
+        while !self.is_used_up && self.pending.len() < length {
+            let bytes = self.input.bytes.fill_buf()?;
+            let bytes = &bytes[..bytes.len().min(BLOCK_BYTES)];
+            self.is_used_up = bytes.is_empty();
+            let (mut read, mut end) = (0, self.pending.len());
+            // Room for the end of the input too, so that a small file takes one allocation.
+            self.pending.reserve(bytes.len() + if self.is_used_up { 16 } else { 32 });
+            self.pending.resize(end + bytes.len() + 16, 0);
+            while end + 8 < self.pending.len() {
+                let room = end..self.pending.len() - 1;
+                let (result, taken, written) = self.decoder.decode_to_utf8_without_replacement(
+                    &bytes[read..],
+                    &mut self.pending[room],
+                    self.is_used_up,
+                );
+                (read, end) = (read + taken, end + written);
+                let DecoderResult::Malformed(..) = result else { break };
+                self.pending[end] = MALFORMED;
+                end += 1;
+            }
+            self.pending.truncate(end);
+            self.input.bytes.consume(read);
         }
         Ok(())
     }
 
-    fn emit(&mut self, length: usize, failure: Option<Violation>) -> Block {
-        let rest = self.pending.split_off(length);
+    fn layout(&mut self) -> Layout {
+        *self.layout.get_or_insert_with(|| Layout::of(&self.pending))
+    }
+
+    /// Makes a block of the text before the cut.
+    fn emit(&mut self, cut: Cut) -> Block {
+        let (layout, start) = (self.layout(), self.start);
+        let rest = self.pending.split_off(cut.at);
         let text = std::mem::replace(&mut self.pending, rest);
-        self.is_done = self.input.is_none() && self.pending.is_empty();
-        let first_line = self.line;
+        self.is_done = self.is_used_up && self.pending.is_empty() && cut.list.is_none();
         if !self.is_done {
-            self.line += count_lines(&text);
+            self.start = start.after(&text);
         }
         Block {
             text,
-            first_line,
-            is_first: std::mem::take(&mut self.is_first),
             is_last: self.is_done,
-            failure,
+            ending: None,
+            refusal: None,
+            layout,
+            start,
+            list: std::mem::replace(&mut self.list, cut.list),
+            allowance: self.allowance.next(self.input.stored(), self.is_done),
         }
     }
 
-    fn next_block(&mut self) -> io::Result<Block> {
-        let mut searched = 0;
-        while self.input.is_some() {
-            if self.pending.len() >= BLOCK_BYTES {
-                let last_boundary = boundaries(&self.pending, searched).next_back();
-                if let Some(end) = last_boundary {
-                    return Ok(self.emit(end, None));
-                }
-                searched = self.pending.len().saturating_sub(8);
+    fn emit_rest(&mut self) -> Block {
+        self.emit(Cut { at: self.pending.len(), list: None })
+    }
+
+    fn drop_text(&mut self, length: usize) {
+        self.start = self.start.after(&self.pending[..length]);
+        self.pending.drain(..length);
+    }
+
+    fn find_cut(&mut self) -> Option<Cut> {
+        let layout = self.layout();
+        match layout.last_start(&self.pending) {
+            Some(at) => Some(Cut { at, list: None }),
+            None if layout == Layout::Xml => None,
+            None => cuts::between_values(&self.pending, self.start, self.list.clone()),
+        }
+    }
+
+    fn next_block(&mut self) -> Result<Block, Damage> {
+        let mut length = BLOCK_BYTES;
+        loop {
+            self.fill(length)?;
+            if self.is_used_up {
+                return Ok(self.emit_rest());
             }
-            if self.pending.len() > limits::DOCUMENT_BYTES {
+            if let Some(cut) = self.find_cut() {
+                return Ok(self.emit(cut));
+            }
+            if self.pending.len() <= limits::DOCUMENT_BYTES {
+                // Each search starts anew, so their lengths must grow fast.
+                length = (4 * self.pending.len()).min(limits::DOCUMENT_BYTES + 1);
+            } else if self.list.is_none()
+                && let Some(cut) = cuts::within_bundle(&self.pending, self.start)
+            {
+                self.drop_text(cut.at);
+                self.list = cut.list;
+            } else {
                 return self.skip_document();
             }
-            self.fill()?;
         }
-        Ok(self.emit(self.pending.len(), None))
     }
 
-    fn skip_document(&mut self) -> io::Result<Block> {
-        let mut message =
-            format!("the document is larger than the limit of {} MiB", limits::DOCUMENT_BYTES >> 20);
-        let location = Location::line(self.line);
-        let mut skipped = 0;
-        loop {
-            let boundary = boundaries(&self.pending, 0).next();
-            // The tail may be the start of a boundary.
-            let length = boundary.unwrap_or(self.pending.len().saturating_sub(8));
-            self.line += count_lines(&self.pending[..length]);
-            self.pending.drain(..length);
-            skipped += length;
-            if boundary.is_some() {
-                break;
+    /// Passes over text in which no end of a document was found.
+    fn skip_document(&mut self) -> Result<Block, Damage> {
+        let (layout, start, refusal) = (self.layout(), self.start, self.refusal());
+        self.list = None;
+        let next = loop {
+            match layout.next_start(&self.pending) {
+                Some(next) => break next,
+                None if self.is_used_up => break self.pending.len(),
+                None => {}
             }
-            if self.input.is_none() || skipped > SKIP_BYTES {
-                if self.input.take().is_some() {
-                    message += ", and the rest of the file was not read";
-                }
-                self.pending.clear();
-                break;
+            // The tail may be needed to tell the next start.
+            let length = self.pending.len().saturating_sub(1024);
+            self.drop_text(length);
+            self.skipped += length as u64;
+            if self.skipped > limits::wasted_bytes(self.input.stored()) {
+                let message = format!("{}, and it does not end", refusal.message);
+                return Err(Damage { code: refusal.code, message, spoils_all: self.is_compressed() });
             }
-            self.fill()?;
-        }
-        self.pending.shrink_to_fit();
-        Ok(self.emit(0, Some(Violation::new(Code::TooLarge, location, message))))
-    }
-
-    fn fail(&mut self, error: &io::Error) -> Block {
-        self.input = None;
-        let is_gzip = error.raw_os_error().is_none();
-        let (code, message) = match error.kind() {
-            io::ErrorKind::UnexpectedEof if is_gzip => (Code::BadGzip, "the gzip stream is cut off".into()),
-            _ if is_gzip => (Code::BadGzip, format!("the gzip stream is damaged: {error}")),
-            _ => (Code::Unreadable, format!("cannot read the file: {error}")),
+            self.fill(BLOCK_BYTES)?;
         };
-        // What came before a cut is sound. What came before a wrong checksum may not be.
-        if is_gzip && error.kind() != io::ErrorKind::UnexpectedEof {
-            self.pending = Vec::new();
+        self.drop_text(next);
+        self.pending.shrink_to_fit();
+        Ok(Block { refusal: Some(refusal), start, ..self.emit(Cut { at: 0, list: None }) })
+    }
+
+    /// Why the pending document has no end: it is malformed, or else too large.
+    fn refusal(&self) -> Violation {
+        let (blanks, text) = self.pending.split_at(skip_blanks(&self.pending, 0));
+        let start = self.start.after(blanks);
+        let (code, message) = match json::skim(text) {
+            Err(error) if !error.is_eof() && matches!(text, [b'{' | b'[', ..]) => {
+                json::explain(&text[..json::offset_of(text, &error)], &error, start)
+            }
+            _ => {
+                let limit = limits::DOCUMENT_BYTES >> 20;
+                (Code::TooLarge, format!("found no end of the document within the limit of {limit} MiB"))
+            }
+        };
+        Violation::new(code, Location::line(start.line), message)
+    }
+
+    fn fail(&mut self, damage: Damage) -> Block {
+        self.is_used_up = true;
+        if damage.spoils_all {
+            (self.pending, self.list) = (Vec::new(), None);
         }
-        self.emit(self.pending.len(), Some(Violation::new(code, Location::WHOLE, message)))
+        let violation = Violation::new(damage.code, Location::WHOLE, damage.message);
+        Block { ending: Some(Ending { violation, spoils_all: damage.spoils_all }), ..self.emit_rest() }
     }
 }
 
@@ -152,46 +231,6 @@ impl Iterator for Blocks<'_> {
     type Item = Block;
 
     fn next(&mut self) -> Option<Block> {
-        (!self.is_done).then(|| self.next_block().unwrap_or_else(|error| self.fail(&error)))
+        (!self.is_done).then(|| self.next_block().unwrap_or_else(|damage| self.fail(damage)))
     }
-}
-
-/// Repeats an error, which a gzip decoder reports only once.
-struct Sticky<R>(R, Option<(io::ErrorKind, String)>);
-
-impl<R: io::Read> io::Read for Sticky<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match &self.1 {
-            Some((kind, message)) => Err(io::Error::new(*kind, message.clone())),
-            None => self.0.read(buffer).inspect_err(|error| self.1 = Some((error.kind(), error.to_string()))),
-        }
-    }
-}
-
-pub fn count_lines(text: &[u8]) -> usize {
-    memchr::memchr_iter(b'\n', text).count()
-}
-
-/// Starts of lines that no valid JSON document spans: within one, `{` follows only `,`, `[` or `:`.
-fn boundaries(text: &[u8], from: usize) -> impl DoubleEndedIterator<Item = usize> {
-    let lines = memchr::memchr_iter(b'\n', &text[from..]).map(move |newline| from + newline + 1);
-    let starts = ["{", "\u{FEFF}{", "http"];
-    lines.filter(move |&line| {
-        starts.iter().any(|start| text[line..].starts_with(start.as_bytes()))
-            && !matches!(text[..line].trim_ascii_end().last(), Some(b',' | b'[' | b':'))
-    })
-}
-
-/// Says so if `text`, which starts in `line`, was not valid Unicode.
-pub fn not_unicode(text: &[u8], line: usize) -> Option<String> {
-    let bad = match std::str::from_utf8(text) {
-        Err(error) => error.valid_up_to(),
-        // UTF-16 that lost its byte order mark is valid UTF-8, with a NUL in every other byte.
-        Ok(_) if matches!(text, [0, 1..=255, ..] | [1..=255, 0, ..]) => 0,
-        Ok(_) => return None,
-    };
-    let line = line + count_lines(&text[..bad]);
-    Some(format!(
-        "the text is not valid Unicode in line {line}; expected UTF-8, or UTF-16 with a byte order mark"
-    ))
 }

@@ -1,14 +1,16 @@
 //! Parses a JSON document once, and hands it to the reader whose keys it has.
 
-use serde::de::{IgnoredAny, MapAccess, SeqAccess};
+use serde::Deserialize;
+use serde::de::{IgnoredAny, MapAccess};
 
-use super::blocks::not_unicode;
-use crate::formats::field::{Field, List, Object, Shape, Skip};
+use super::collector::Collector;
+use super::position::{Position, not_unicode};
+use crate::formats::field::{Field, Object, Skip};
 use crate::formats::tenhou::read as tenhou;
 use crate::formats::tziakcha::read as tziakcha;
 use crate::limits;
 use crate::record::Record;
-use crate::violation::{At, Code};
+use crate::violation::{At, Code, Location};
 
 #[derive(Default)]
 struct Keys<'a> {
@@ -23,63 +25,57 @@ impl<'de> Object<'de> for Keys<'de> {
 }
 
 impl Keys<'_> {
-    fn read(&self, id: &str) -> Option<Vec<Record>> {
-        self.tziakcha.read(id).or_else(|| Some(vec![self.tenhou.read()?]))
+    /// Returns false if no reader knows these keys.
+    fn read(&self, id: &str, out: &mut Collector) -> bool {
+        if self.tziakcha.read(id, out) {
+            return true;
+        }
+        // A download service puts the log under `log`, beside keys of its own.
+        let wrapped = self.tenhou.wrapped.as_ref().and_then(|log| log.read());
+        let place = if wrapped.is_some() { At::top("log").into() } else { Location::WHOLE };
+        wrapped.or_else(|| self.tenhou.read()).map(|record| out.push_within(record, &place)).is_some()
     }
 }
 
-#[expect(clippy::large_enum_variant, reason = "there is one at a time, on the stack")]
-enum Document<'a> {
-    One(Keys<'a>),
-    Many(List<Keys<'a>, { limits::RECORDS }>),
+/// The value that `text` starts with, and its length.
+fn first_value<'a, T: Deserialize<'a>>(text: &'a [u8]) -> serde_json::Result<(T, usize)> {
+    let mut values = serde_json::Deserializer::from_slice(text).into_iter();
+    // Where there is only white space, this gives the error that says so.
+    let value = values.next().unwrap_or_else(|| serde_json::from_slice(text))?;
+    Ok((value, values.byte_offset()))
 }
 
-impl<'de> Shape<'de> for Document<'de> {
-    const EXPECTED: &'static str = "an object or an array";
-
-    fn from_map<A: MapAccess<'de>>(map: A) -> Result<Option<Self>, A::Error> {
-        Ok(Keys::from_map(map)?.map(Self::One))
-    }
-
-    fn from_seq<A: SeqAccess<'de>>(seq: A) -> Result<Option<Self>, A::Error> {
-        Ok(List::from_seq(seq)?.map(Self::Many))
-    }
+/// The length of the value that `text` starts with.
+pub fn skim(text: &[u8]) -> serde_json::Result<usize> {
+    first_value::<IgnoredAny>(text).map(|(_, length)| length)
 }
 
-/// Reads the value that `text` starts with, and returns its length too. `id` names a bare step.
-pub fn read(text: &[u8], id: &str) -> serde_json::Result<(Vec<Record>, usize)> {
-    let mut values = serde_json::Deserializer::from_slice(text).into_iter::<Field<Document>>();
-    let records = match values.next().transpose()? {
-        Some(Field::Is(Document::One(keys))) => keys.read(id),
-        Some(Field::Is(Document::Many(list))) => read_array(&list, id),
-        _ => None,
-    };
-    let length = values.byte_offset();
-    let Some(records) = records else {
+/// Reads the value that `text` starts with, and returns its length. `id` names a bare step.
+pub fn read(text: &[u8], id: &str, out: &mut Collector) -> serde_json::Result<usize> {
+    let (keys, length) = first_value::<Field<Keys>>(text)?;
+    if !keys.get().is_some_and(|keys| keys.read(id, out)) {
         // Unknown keys were only skimmed.
         serde_json::from_slice::<Skip>(&text[..length])?;
-        return Ok((vec![not_a_record()], length));
-    };
-    Ok((records, length))
-}
-
-fn read_array(list: &List<Keys, { limits::RECORDS }>, id: &str) -> Option<Vec<Record>> {
-    let read = |(index, item): (usize, &Field<Keys>)| item.get()?.read(&format!("{id}-{}", index + 1));
-    let found: Vec<_> = list.items.iter().enumerate().map(read).collect();
-    found.iter().find(|records| records.is_some())?;
-    if list.overflows() {
-        let message = format!("the array has {} elements, but the limit is {}", list.len, limits::RECORDS);
-        return Some(vec![Record::unusable(Code::TooLarge, message)]);
+        out.charge(length);
+        out.push(not_a_record());
     }
-    let placed = found.into_iter().enumerate().flat_map(|(index, records)| {
-        let mut records = records.unwrap_or_else(|| vec![not_a_record()]);
-        records.iter_mut().for_each(|record| record.place_within(&At::Root.index(index).into()));
-        records
-    });
-    Some(placed.collect())
+    Ok(length)
 }
 
-fn not_a_record() -> Record {
+/// Like [`read`], for one of the records of a bundle whose `game` is known or empty.
+pub fn read_bundled(text: &[u8], id: &str, game: &str, out: &mut Collector) -> serde_json::Result<usize> {
+    let (record, length) = first_value(text)?;
+    tziakcha::read_bundled(&record, id, Some(game).filter(|game| !game.is_empty()), &Location::WHOLE, out);
+    Ok(length)
+}
+
+/// If `text` is one object: the game that it names as a bundle, or an empty one.
+pub fn bundle_game(text: &[u8]) -> Option<String> {
+    let bundle: Field<tziakcha::Bundle> = serde_json::from_slice(text).ok()?;
+    Some(bundle.get()?.game().unwrap_or_default())
+}
+
+pub fn not_a_record() -> Record {
     Record::unusable(Code::NotARecord, "the JSON has neither a tziakcha record's keys nor a Tenhou log's")
 }
 
@@ -88,16 +84,31 @@ pub fn is_scalar(text: &[u8]) -> bool {
     serde_json::from_slice::<IgnoredAny>(text).is_ok()
 }
 
-/// The code and message for a syntax error in `text`, which starts in `line`.
-pub fn explain(text: &[u8], error: &serde_json::Error, line: usize) -> (Code, String) {
+/// How much of `text` the parser had read when it failed.
+pub fn offset_of(text: &[u8], error: &serde_json::Error) -> usize {
+    let mut lines = memchr::memchr_iter(b'\n', text).map(|newline| newline + 1);
+    let line = error.line().checked_sub(2).and_then(|earlier| lines.nth(earlier)).unwrap_or(0);
+    (line + error.column()).min(text.len())
+}
+
+/// The code and message for a comment at `place`.
+pub fn comment(place: &str) -> (Code, String) {
+    (Code::JsonComment, format!("found a comment at {place}, but JSON has no `//` comments, nor `/* */`"))
+}
+
+/// The code and message for a syntax error in `text`.
+pub fn explain(text: &[u8], error: &serde_json::Error, start: Position) -> (Code, String) {
     let said = error.to_string();
     let reason = said.split(" at line ").next().unwrap_or_default();
-    let place = format!("line {}, column {}", line + error.line().saturating_sub(1), error.column());
+    let column = error.column() + if error.line() > 1 { 0 } else { start.column };
+    let place = format!("line {}, column {column}", start.line + error.line().saturating_sub(1));
     // A file that is cut off within a character is cut off first of all.
     if error.is_eof() {
         (Code::Truncated, format!("the JSON is cut off at {place}"))
-    } else if let Some(message) = not_unicode(text, line) {
+    } else if let Some(message) = not_unicode(text, start.line) {
         (Code::NotUnicode, message)
+    } else if starts_comment(&text[offset_of(text, error).saturating_sub(1)..]) {
+        comment(&place)
     } else if reason.contains("recursion limit") {
         (Code::TooDeep, format!("the JSON is nested deeper than the limit of {} levels", limits::NESTING))
     } else if ["surrogate", "hex escape", "unicode"].iter().any(|word| reason.contains(word)) {
@@ -107,7 +118,16 @@ pub fn explain(text: &[u8], error: &serde_json::Error, line: usize) -> (Code, St
     }
 }
 
-pub fn parse_only(text: &[u8]) {
-    let values = serde_json::Deserializer::from_slice(text).into_iter::<Field<Document>>();
-    values.map_while(Result::ok).for_each(|document| drop(std::hint::black_box(document)));
+pub fn starts_comment(text: &[u8]) -> bool {
+    matches!(text, [b'/', b'/' | b'*', ..])
+}
+
+/// Parses the documents or elements in `text`, and drops them.
+pub fn parse_only(mut text: &[u8]) {
+    let is_between = |byte: &u8| byte.is_ascii_whitespace() || b"[,]".contains(byte);
+    while let Some(start) = text.iter().position(|byte| !is_between(byte))
+        && let Ok((_, length)) = std::hint::black_box(first_value::<Field<Keys>>(&text[start..]))
+    {
+        text = &text[start + length..];
+    }
 }

@@ -1,23 +1,62 @@
 //! Finds the documents in a file, and hands each to its reader. The content decides the format.
 
 mod blocks;
+mod collector;
+mod cuts;
 mod documents;
 pub mod json;
+mod links;
+mod position;
+mod tally;
+mod unpack;
 
-pub use blocks::{Block, Blocks, not_unicode};
-pub use documents::read as records;
+use std::sync::{Mutex, PoisonError};
+
+pub use blocks::{Block, Blocks};
+pub use collector::Collector;
+use cuts::Layout;
+pub use position::{Position, not_unicode};
+pub use tally::Tally;
 
 use super::mjlog;
+use crate::record::Record;
+use crate::violation::Code;
 
 /// The endings of the files that are read, in any letter case.
-pub const EXTENSIONS: [&str; 6] = ["json", "jsonl", "xml", "mjlog", "txt", "gz"];
+pub const EXTENSIONS: [&str; 7] = ["json", "jsonl", "xml", "mjlog", "txt", "gz", "bz2"];
+const COMPRESSED_EXTENSIONS: [&str; 2] = [".gz", ".bz2"];
+
+/// A parsed document may take twelve times the room of its text, so larger blocks are read one at a time.
+const LARGE_BLOCK_BYTES: usize = 2 << 20;
+static LARGE_BLOCK: Mutex<()> = Mutex::new(());
+
+/// Reads one block of the file called `name`. Each record passes through `check` before its rows count.
+///
+/// Unless the block is a whole file, the caller adds its tally to the file's, which says what to keep.
+pub fn records(name: &str, block: &Block, check: &mut dyn FnMut(&mut Record)) -> (Vec<Record>, Tally) {
+    let is_large = block.text.len() > LARGE_BLOCK_BYTES;
+    let _turn = is_large.then(|| LARGE_BLOCK.lock().unwrap_or_else(PoisonError::into_inner));
+    let mut out = Collector::new(block, check);
+    let is_blank = position::skip_blanks(&block.text, 0) == block.text.len();
+    if let Some(refusal) = &block.refusal {
+        out.charge(crate::limits::DOCUMENT_BYTES);
+        out.push(Record { violations: vec![refusal.clone()], ..Record::default() });
+    } else if is_blank && block.is_whole_file() && block.ending.is_none() {
+        out.push(Record::unusable(Code::EmptyFile, "the file is empty"));
+    }
+    let end = match block.layout {
+        Layout::Documents => documents::read(name, block, &mut out),
+        Layout::Xml if is_blank => 0,
+        Layout::Xml => mjlog::read(stem(name), &block.text, block.start, &mut out),
+    };
+    out.finish(end)
+}
 
 /// Parses a block and drops the result, so that a benchmark can tell parsing from checking.
 pub fn parse_only(block: &Block) {
-    if block.text.trim_ascii_start().starts_with(b"<") {
-        mjlog::parse_only(&block.text)
-    } else {
-        json::parse_only(&block.text)
+    match block.layout {
+        Layout::Documents => json::parse_only(&block.text),
+        Layout::Xml => mjlog::parse_only(&block.text),
     }
 }
 
@@ -29,10 +68,10 @@ pub fn without_extension(name: &str) -> Option<&str> {
 
 /// `x` for both `x.json` and `x.json.gz`.
 pub fn stem(name: &str) -> &str {
+    let is_compressed =
+        |ending: &str| COMPRESSED_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(ending));
     match without_extension(name) {
-        Some(stem) if name[stem.len()..].eq_ignore_ascii_case(".gz") => {
-            without_extension(stem).unwrap_or(stem)
-        }
+        Some(stem) if is_compressed(&name[stem.len()..]) => without_extension(stem).unwrap_or(stem),
         stem => stem.unwrap_or(name),
     }
 }
@@ -43,7 +82,8 @@ mod tests {
 
     #[test]
     fn stems_lose_only_known_endings() {
-        let stems = ["a.JSON", "a.mjlog.gz", "a.b.gz", "a.xml_.xml", "a.json.json", "a"].map(stem);
-        assert_eq!(stems, ["a", "a", "a.b", "a.xml_", "a.json", "a"]);
+        let stems =
+            ["a.JSON", "a.mjlog.gz", "a.xml.BZ2", "a.b.gz", "a.xml_.xml", "a.json.json", "a"].map(stem);
+        assert_eq!(stems, ["a", "a", "a", "a.b", "a.xml_", "a.json", "a"]);
     }
 }

@@ -6,19 +6,20 @@ use serde_json::value::RawValue;
 use super::wire::{Document, WireHand};
 use crate::formats::field::{Field, Scalar};
 use crate::formats::tenhou::{self, keys};
+use crate::limits::{EXTRA_BYTES, TEXT_BYTES};
 use crate::model::{BySeat, Header, Tile};
 use crate::record::{Extra, LogKeys, Record};
 use crate::violation::{At, Code, Violations, excerpt};
-
-/// Every hand file repeats these values.
-const EXTRA_BYTES: usize = 64 << 10;
 
 /// The record without its hands and violations.
 pub fn read(document: &Document, out: &mut Violations) -> Record {
     let mut header = Header { names: read_names(document, out), ..Header::default() };
     let (mut id, mut rule, mut others) = (String::new(), None, Vec::new());
+    let mut used = 0;
     for (key, raw) in &document.others {
-        match (key.as_str(), parse(raw).map(|value| if key == "lobby" { whole(value) } else { value })) {
+        // No other key may crowd out the rule.
+        let value = parse(raw, if key == "rule" { 0 } else { used + key.len() });
+        match (key.as_str(), value.map(|value| if key == "lobby" { whole(value) } else { value })) {
             ("rule", value) => rule = value.ok(),
             // A majojson file's own keys are no part of its Tenhou log.
             (key, _) if document.is_majojson && key != "title" => {}
@@ -31,10 +32,11 @@ pub fn read(document: &Document, out: &mut Violations) -> Record {
                 out.add(Code::FieldDefaulted, At::top(key), message);
             }
             (key, Ok(value)) => {
+                used += key.len() + raw.get().len();
                 match (key, value.as_str(), value[0].as_str()) {
-                    ("ref", Some(reference), _) => id = reference.to_owned(),
+                    ("ref", Some(reference), _) => id = short(reference),
                     ("title", _, Some(title)) => {
-                        header.title = title.to_owned();
+                        header.title = short(title);
                         header.date = value[1].as_str().and_then(keys::date_of_title);
                     }
                     _ => {}
@@ -55,9 +57,18 @@ pub fn read(document: &Document, out: &mut Violations) -> Record {
     Record { id, header, keys: Some(keys), ..Record::default() }
 }
 
-fn parse(raw: &RawValue) -> Result<Value, String> {
-    if raw.get().len() > EXTRA_BYTES {
-        return Err(format!("found {} bytes, but the limit is {EXTRA_BYTES}", raw.get().len()));
+/// The id and the title are repeated in rows.
+fn short(text: &str) -> String {
+    text[..text.floor_char_boundary(TEXT_BYTES)].to_owned()
+}
+
+/// `used` is how much of the limit the keys before it have taken.
+fn parse(raw: &RawValue, used: usize) -> Result<Value, String> {
+    let length = raw.get().len();
+    if used + length > EXTRA_BYTES {
+        return Err(format!(
+            "found {length} bytes, but the limit is {EXTRA_BYTES} for all such keys together"
+        ));
     }
     serde_json::from_str(raw.get()).map_err(|error| format!("found an unusable value: {error}"))
 }

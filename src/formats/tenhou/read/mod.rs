@@ -14,7 +14,7 @@ use crate::formats::field::Field;
 use crate::limits;
 use crate::model::Seat;
 use crate::record::{Origin, Record, Span};
-use crate::violation::{At, Code, Violations};
+use crate::violation::{At, Code, Violation, Violations};
 
 impl Document<'_> {
     /// `None` if it is no Tenhou log.
@@ -56,6 +56,12 @@ impl Document<'_> {
         record.violations = out.about(None).collect();
         let mut span = Span::default();
         for (place, wire) in hands.map_or(&[][..], |log| &log.items).iter().enumerate() {
+            if record.violations.len() > limits::FAULTS {
+                let message =
+                    format!("found more than {} faults; the rest of the log is not read", limits::FAULTS);
+                record.violations.push(Violation::new(Code::TooLarge, At::top("log").index(place), message));
+                break;
+            }
             span.push(hand::read(wire, place, &mut record));
         }
         record.origin = Origin::Tenhou(span);

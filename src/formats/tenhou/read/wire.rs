@@ -3,7 +3,7 @@
 use serde::de::{IgnoredAny, MapAccess, SeqAccess};
 use serde_json::value::RawValue;
 
-use crate::formats::field::{Field, List, Object, Scalar, Shape, Text, skip_rest};
+use crate::formats::field::{Field, Found, List, Object, Scalar, Shape, Text, skip_rest};
 use crate::limits;
 
 /// Tenhou's own logs have a dozen keys of a few hundred bytes.
@@ -11,7 +11,9 @@ const MOST_EXTRAS: usize = 64;
 
 #[derive(Default)]
 pub struct Document<'a> {
-    pub log: Field<List<WireHand<'a>, { limits::HANDS }>>,
+    pub log: Field<Hands<'a>>,
+    /// What `log` holds if it is an object.
+    pub wrapped: Option<Box<Self>>,
     pub names: Field<List<Text<'a>, 4>>,
     pub is_majojson: bool,
     /// Every other key, `rule` among them.
@@ -21,7 +23,14 @@ pub struct Document<'a> {
 impl<'de> Object<'de> for Document<'de> {
     fn take<A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
         match key {
-            "log" => self.log = map.next_value()?,
+            "log" => {
+                (self.log, self.wrapped) = match map.next_value()? {
+                    Field::Is(Log::Hands(hands)) => (Field::Is(hands), None),
+                    Field::Is(Log::Wrapped(log)) => (Field::Wrong(Found::Object), Some(log)),
+                    Field::Wrong(found) => (Field::Wrong(found), None),
+                    Field::Absent => (Field::Absent, None),
+                }
+            }
             "name" => self.names = map.next_value()?,
             "majo" => self.is_majojson = map.next_value::<IgnoredAny>().map(|_| true)?,
             _ if key == "rule" || self.others.len() < MOST_EXTRAS => {
@@ -31,6 +40,26 @@ impl<'de> Object<'de> for Document<'de> {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+}
+
+type Hands<'a> = List<WireHand<'a>, { limits::HANDS }>;
+
+/// The value of `log`.
+enum Log<'a> {
+    Hands(Hands<'a>),
+    Wrapped(Box<Document<'a>>),
+}
+
+impl<'de> Shape<'de> for Log<'de> {
+    const EXPECTED: &'static str = Hands::EXPECTED;
+
+    fn from_seq<A: SeqAccess<'de>>(seq: A) -> Result<Option<Self>, A::Error> {
+        Ok(Hands::from_seq(seq)?.map(Self::Hands))
+    }
+
+    fn from_map<A: MapAccess<'de>>(map: A) -> Result<Option<Self>, A::Error> {
+        Ok(Document::from_map(map)?.map(|log| Self::Wrapped(Box::new(log))))
     }
 }
 

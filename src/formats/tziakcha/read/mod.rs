@@ -10,52 +10,81 @@ mod wire;
 
 use map::StepMap;
 use setup::Setup;
-pub use wire::Document;
-use wire::{Step, Wrapper};
+pub use wire::{Bundle, Document};
+use wire::{Script, Step, Wrapper};
 
 use crate::formats::field::{Field, Scalar};
+use crate::formats::text::Collector;
 use crate::limits;
 use crate::model::{Hand, HandId, Seat};
 use crate::record::{Fragment, Missing, Origin, Record, RecordedHand};
-use crate::violation::{At, Code, Violations};
+use crate::violation::{At, Code, Location, Violations};
 
 fn text_of(field: &Field<Scalar>) -> Option<String> {
     field.get().map(Scalar::to_string).filter(|text| !text.is_empty())
 }
 
 impl Document<'_> {
-    /// `None` if it is nothing of tziakcha's. `stem` is the id of a record that has none.
-    pub fn read(&self, stem: &str) -> Option<Vec<Record>> {
-        if let Some(records) = self.read_bundle(stem) {
-            Some(records)
-        } else if self.bare.is_step() && !self.record.step.is_present() {
-            Some(vec![self.record.read_with(stem, None, |reader| reader.step(&self.bare, At::Root))])
-        } else {
-            self.record.is_record().then(|| vec![self.record.read(stem, None)])
+    /// Returns false if it is nothing of tziakcha's. `stem` is the id of a record that has none.
+    pub fn read(&self, stem: &str, out: &mut Collector) -> bool {
+        if self.bundle.read(stem, out) {
+            return true;
         }
+        let record = if self.bare.is_step() && !self.record.step.is_present() {
+            self.record.read_with(stem, None, |reader| reader.step(&self.bare, At::Root))
+        } else if self.record.is_record() {
+            self.record.read(stem, None, out)
+        } else {
+            return false;
+        };
+        out.push(record);
+        true
+    }
+}
+
+impl Bundle<'_> {
+    /// The id of the game that its records belong to.
+    pub fn game(&self) -> Option<String> {
+        text_of(&self.session_id).or_else(|| text_of(&self.session.get()?.id))
     }
 
-    fn read_bundle(&self, stem: &str) -> Option<Vec<Record>> {
-        let list = self.bundle.records.get()?;
+    fn read(&self, stem: &str, out: &mut Collector) -> bool {
         // A game list has `records` too, but only their ids.
-        list.items.iter().filter_map(Field::get).find(|record| record.has_payload())?;
+        let has_payload = |item: &Field<Wrapper>| item.get().is_some_and(Wrapper::has_payload);
+        let Some(list) = self.records.get().filter(|list| list.items.iter().any(has_payload)) else {
+            return false;
+        };
         if list.overflows() {
             let message =
                 format!("the bundle has {} records, but the limit is {}", list.len, limits::RECORDS);
-            return Some(vec![Record::unusable(Code::TooLarge, message)]);
+            out.push(Record::unusable(Code::TooLarge, message));
+            return true;
         }
-        let session = self.bundle.session.get().and_then(|session| text_of(&session.id));
-        let game = text_of(&self.bundle.session_id).or(session);
-        let read = |(index, item): (usize, &Field<Wrapper>)| {
-            let mut record = match item.get() {
-                Some(wrapper) => wrapper.read(&format!("{stem}-{}", index + 1), game.as_deref()),
-                None => Record::unusable(Code::WrongType, item.mismatch()),
-            };
-            record.place_within(&At::top("records").index(index).into());
-            record
-        };
-        Some(list.items.iter().enumerate().map(read).collect())
+        let game = self.game();
+        for (index, item) in list.items.iter().enumerate() {
+            if out.is_spent() {
+                break;
+            }
+            let place = At::top("records").index(index).into();
+            read_bundled(item, &format!("{stem}-{}", index + 1), game.as_deref(), &place, out);
+        }
+        true
     }
+}
+
+/// Reads one of a bundle's records, which stands at `place`.
+pub fn read_bundled(
+    item: &Field<Wrapper>,
+    stem: &str,
+    game: Option<&str>,
+    place: &Location,
+    out: &mut Collector,
+) {
+    let record = match item.get() {
+        Some(wrapper) => wrapper.read(stem, game, out),
+        None => Record::unusable(Code::WrongType, item.mismatch()),
+    };
+    out.push_within(record, place);
 }
 
 impl Step<'_> {
@@ -86,14 +115,15 @@ impl Wrapper<'_> {
     fn is_record(&self) -> bool {
         let has_key = self.step.is_present() || self.script.is_present();
         self.step.get().is_some_and(Step::is_step)
-            || self.script.get().is_some_and(|script| script::could_be_one(script))
+            || self.script.get().is_some_and(|script| script::could_be_one(&script.0))
             || (self.id.is_present() && (has_key || self.game.is_present()))
     }
 
-    fn read(&self, stem: &str, bundle: Option<&str>) -> Record {
+    fn read(&self, stem: &str, bundle: Option<&str>, out: &mut Collector) -> Record {
         self.read_with(stem, bundle, |reader| match &self.script {
-            Field::Is(script) if !self.step.is_present() && script != script::DECODED => {
-                script::with_step(script, reader, |reader, step| reader.step(step, At::top("script")));
+            Field::Is(Script(script)) if !self.step.is_present() && script != script::DECODED => {
+                let read = |reader: &mut Reader, step: &Step| reader.step(step, At::top("script"));
+                out.charge(script::with_step(script, reader, read));
             }
             Field::Wrong(_) if !self.step.is_present() => {
                 reader.out.add(Code::WrongType, At::top("script"), self.script.mismatch())

@@ -10,7 +10,7 @@ use flate2::bufread::ZlibDecoder;
 use super::Reader;
 use super::wire::Step;
 use crate::formats::field::Field;
-use crate::formats::text::json;
+use crate::formats::text::{Position, json};
 use crate::limits;
 use crate::violation::{At, Code};
 
@@ -27,11 +27,13 @@ pub fn could_be_one(script: &str) -> bool {
     script == DECODED || (script.starts_with('e') && script.len() > 100 && !script.contains(' '))
 }
 
-pub fn with_step(script: &str, reader: &mut Reader, read: impl FnOnce(&mut Reader, &Step)) {
-    let json = match decode(script) {
-        Ok(json) => json,
-        Err((code, message)) => return reader.out.add(code, At::top("script"), message),
-    };
+/// Returns how many bytes it decoded.
+pub fn with_step(script: &str, reader: &mut Reader, read: impl FnOnce(&mut Reader, &Step)) -> usize {
+    let mut json = Vec::with_capacity(8 << 10);
+    if let Err((code, message)) = decode(script, &mut json) {
+        reader.out.add(code, At::top("script"), message);
+        return json.len();
+    }
     let end = json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
     match serde_json::from_slice::<Field<Step>>(&json[..end]) {
         Ok(step) => {
@@ -40,26 +42,26 @@ pub fn with_step(script: &str, reader: &mut Reader, read: impl FnOnce(&mut Reade
             }
         }
         Err(error) => {
-            let (code, message) = json::explain(&json[..end], &error, 1);
+            let (code, message) = json::explain(&json[..end], &error, Position::START);
             reader.out.add(code, At::top("script"), format_args!("once decoded, {message}"));
         }
     }
+    json.len()
 }
 
-fn decode(script: &str) -> Result<Vec<u8>, (Code, String)> {
+fn decode(script: &str, json: &mut Vec<u8>) -> Result<(), (Code, String)> {
     let zlib = BASE64
         .decode(script.trim_end_matches('\0').trim())
         .map_err(|error| (Code::BadBase64, format!("expected base64: {error}")))?;
-    let mut json = Vec::with_capacity(8 << 10);
     ZlibDecoder::new(&zlib[..])
-        .take(limits::DOCUMENT_BYTES as u64 + 1)
-        .read_to_end(&mut json)
+        .take(limits::SCRIPT_BYTES as u64 + 1)
+        .read_to_end(json)
         .map_err(|error| (Code::BadZlib, format!("expected a whole zlib stream: {error}")))?;
-    if json.len() > limits::DOCUMENT_BYTES {
+    if json.len() > limits::SCRIPT_BYTES {
         return Err((
             Code::TooLarge,
-            format!("it decodes to more than the limit of {} MiB", limits::DOCUMENT_BYTES >> 20),
+            format!("it decodes to more than the limit of {} MiB", limits::SCRIPT_BYTES >> 20),
         ));
     }
-    Ok(json)
+    Ok(())
 }

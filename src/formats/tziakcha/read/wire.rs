@@ -2,7 +2,7 @@
 
 use serde::de::{MapAccess, SeqAccess};
 
-use crate::formats::field::{Field, List, Object, Scalar, Shape, Text, next_key, object, skip_rest};
+use crate::formats::field::{Field, List, Object, Scalar, Shape, Text, object, skip_rest};
 use crate::limits;
 
 /// A record, a bundle of records or a bare step: only the keys tell.
@@ -33,9 +33,22 @@ object!(Wrapper<'de> {
     id "id": Scalar<'de>,
     game "belongs": Scalar<'de>,
     next "next": Text<'de>,
-    script "script": Text<'de>,
+    script "script": Script<'de>,
     step "step": Step<'de>,
 });
+
+/// An encoded step: the one string that may be long.
+#[derive(Debug)]
+pub struct Script<'a>(pub Text<'a>);
+
+impl<'de> Shape<'de> for Script<'de> {
+    const EXPECTED: &'static str = "a string";
+    const TEXT_BYTES: usize = usize::MAX;
+
+    fn from_text(text: Text<'de>) -> Option<Self> {
+        Some(Self(text))
+    }
+}
 
 object!(Step<'de> {
     game "g": Settings<'de>,
@@ -111,9 +124,9 @@ impl<'de> Shape<'de> for FanList {
 
     fn from_map<A: MapAccess<'de>>(mut map: A) -> Result<Option<Self>, A::Error> {
         let mut list = Some(Vec::new());
-        while let Some(key) = next_key(&mut map)? {
+        while let Some(key) = map.next_key::<Field<Text>>()? {
             let packed = map.next_value::<Field<i64>>()?.get().and_then(|&packed| packed.try_into().ok());
-            match (key.parse().ok().zip(packed), &mut list) {
+            match (key.get().and_then(|key| key.parse().ok()).zip(packed), &mut list) {
                 (Some(entry), Some(list)) if list.len() < 256 => list.push(entry),
                 _ => list = None,
             }
