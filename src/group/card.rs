@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::{Action, BySeat, Event, FanItem, FanName, Hand, Scores, Seat, Tile, Worth};
+use crate::model::{Action, BySeat, Event, Fan, Hand, Scores, Seat, Tile, Worth};
 use crate::record::{Extra, Origin, Record, SessionPlace, Span};
 use crate::violation::Code;
 
@@ -37,8 +37,7 @@ fn digest_of_play(hand: &Hand) -> u64 {
         Worth::Fan(score) => Some(&score.list),
         _ => None,
     });
-    let known = |item: &FanItem| if let FanName::Known(fan) = item.name { Some(fan.index()) } else { None };
-    let fan: Vec<_> = lists.flatten().map(|item| (known(item), item.total())).collect();
+    let fan: Vec<_> = lists.flatten().map(|item| (item.name.known().map(Fan::index), item.total())).collect();
     digest(&(hand.id, hand.scores, hand.deltas(), fan, digest_of_deal(hand), xxh3_64(moves.as_flattened())))
 }
 

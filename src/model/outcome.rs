@@ -1,5 +1,7 @@
 //! How a hand ends, and what a win is worth.
 
+use std::fmt;
+
 use super::{Fan, Scores, Seat, YakuScore};
 
 /// The end of a hand.
@@ -113,10 +115,32 @@ pub struct FanScore {
 }
 
 impl FanScore {
+    /// From each fan and how often it counts.
+    pub fn of(list: impl IntoIterator<Item = (Fan, u8)>) -> Self {
+        let item = |(fan, count): (Fan, u8)| FanItem {
+            name: FanName::Known(fan),
+            points: fan.points(),
+            count: count.into(),
+        };
+        let list: Vec<_> = list.into_iter().map(item).collect();
+        Self { total: list.iter().map(FanItem::total).sum::<i32>().try_into().unwrap_or(u16::MAX), list }
+    }
+
     /// The fan that count toward the minimum.
     pub fn without_flowers(&self) -> i32 {
         let flowers = self.list.iter().filter(|item| item.name == FanName::Known(Fan::FlowerTiles));
         i32::from(self.total) - flowers.map(FanItem::total).sum::<i32>()
+    }
+}
+
+/// `11 fan (花龙 8, 花牌×3 3)`.
+impl fmt::Display for FanScore {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} fan", self.total)?;
+        for (index, item) in self.list.iter().enumerate() {
+            write!(f, "{}{item} {}", if index == 0 { " (" } else { ", " }, item.total())?;
+        }
+        f.write_str(if self.list.is_empty() { "" } else { ")" })
     }
 }
 
@@ -138,6 +162,17 @@ impl FanItem {
     }
 }
 
+/// `花龙`, `花牌×3`, or `番種99` for a fan without a known name.
+impl fmt::Display for FanItem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name {
+            FanName::Known(fan) => f.write_str(fan.name())?,
+            FanName::Unknown(id) => write!(f, "{}{id}", FanName::UNKNOWN)?,
+        }
+        if self.count == 1 { Ok(()) } else { write!(f, "×{}", self.count) }
+    }
+}
+
 /// A fan as a source names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FanName {
@@ -145,4 +180,14 @@ pub enum FanName {
     Known(Fan),
     /// The source's number for one that paipu does not know.
     Unknown(u32),
+}
+
+impl FanName {
+    /// Stands before the number of a fan without a known name.
+    pub const UNKNOWN: &str = "番種";
+
+    /// The fan, if paipu knows it.
+    pub const fn known(self) -> Option<Fan> {
+        if let Self::Known(fan) = self { Some(fan) } else { None }
+    }
 }

@@ -86,6 +86,9 @@ impl Check<'_> {
                 self.add_at_event(illegal.code(), index, illegal.reason(&position, event.seat, self.header));
                 return None;
             }
+            if let (Action::FalseWin, Rules::Mcr(rules)) = (event.action, &self.header.rules) {
+                mcr::check_false_win(self, rules, &position, event.seat);
+            }
             for foul in &fouls {
                 has_bad_riichi[event.seat] |=
                     foul.code() == Code::BadRiichi && *foul != Foul::BadRiichi(BadRiichi::Again);

@@ -16,6 +16,9 @@ pub enum Foul {
     /// A win's tiles make no winning shape.
     #[error("{0} is no winning shape")]
     NoShape(Counts),
+    /// A win has only so many fan, flowers aside.
+    #[error("{0} fan are fewer than the minimum")]
+    TooFewFan(u16),
     /// A win has no yaku.
     #[error("{0} has no yaku")]
     NoYaku(Counts),
@@ -75,6 +78,7 @@ impl Foul {
         match self {
             Self::PastLastDraw => Code::PastLastDraw,
             Self::NoShape(_) => Code::NoRiichiShape,
+            Self::TooFewFan(_) => Code::FanMinimum,
             Self::NoYaku(_) => Code::NoYaku,
             Self::DiscardedWinner(_) | Self::PassedWinner(_) => Code::Furiten,
             Self::SwapCall(_) => Code::SwapCall,
@@ -98,7 +102,7 @@ impl Position {
             fouls.push(Foul::PastLastDraw);
         }
         match self.rules() {
-            Rules::Mcr(_) => mcr::add_fouls(self, event, &mut fouls),
+            Rules::Mcr(rules) => mcr::add_fouls(self, rules, event, &mut fouls),
             Rules::Riichi(rules) => riichi::add_fouls(self, rules, event, &mut fouls),
         }
         fouls

@@ -1,68 +1,50 @@
-//! Plays one hand, and notes its actions as the site would.
+//! Plays one hand on the one replay, and has it written as the site would.
 
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::player::Player;
-use crate::formats::tziakcha::{Claim, Dice, KongKind, Move, TileId, Wall};
-use crate::model::{BySeat, Fan, FanItem, FanName, Seat};
-
-const CHICKEN_HAND: FanItem = FanItem { name: FanName::Known(Fan::ALL[44]), points: 8, count: 1 };
-const SELF_DRAWN: FanItem = FanItem { name: FanName::Known(Fan::SelfDrawn), points: 1, count: 1 };
-/// Too few for a win.
-const ALL_CHOWS: FanItem = FanItem { name: FanName::Known(Fan::ALL[64]), points: 2, count: 1 };
-
-pub struct PlayedHand {
-    pub wall: [TileId; TileId::COUNT],
-    pub dice: Dice,
-    pub actions: Vec<(u32, u32, u32)>,
-    /// The winner, and who gave the tile.
-    pub win: Option<(Seat, Seat)>,
-    pub declared: BySeat<Option<Declared>>,
-}
-
-/// A win as it was declared.
-pub struct Declared {
-    pub is_false: bool,
-    pub fan: Vec<FanItem>,
-    pub melds: Vec<Claim>,
-    pub tiles: Vec<TileId>,
-}
-
-impl Declared {
-    pub fn total(&self) -> i32 {
-        self.fan.iter().map(|fan| fan.total()).sum()
-    }
-}
+use super::player::Plan;
+use crate::formats::tziakcha::write::StepWriter;
+use crate::formats::tziakcha::{Dice, Move, TileId};
+use crate::model::{
+    Action, BySeat, Event, Fan, FanScore, Hand, HandId, McrRules, Meld, MeldKind, Rules, Scores, Seat, Tile,
+};
+use crate::rules::{Foul, Phase, Position, mcr};
 
 /// Breaks once the hand is over.
-type Flow<T = ()> = ControlFlow<(), T>;
+type Flow = ControlFlow<()>;
 
 struct Table<'a> {
     rng: &'a mut Rng,
-    wall: Wall,
-    players: BySeat<Player>,
-    hand: PlayedHand,
-    clock: u32,
-    /// In percent: how often a complete hand is declared. Some hands are to run long.
+    rules: McrRules,
+    position: Position,
+    writer: StepWriter,
+    deltas: Scores,
+    /// These players replace a flower only turns later, or never.
+    keeps_flowers: BySeat<bool>,
+    /// In percent: how often a win is declared. Some hands are to run long.
     eagerness: u8,
 }
 
-pub fn play(rng: &mut Rng) -> PlayedHand {
+/// Returns the written hand, and what each seat gains by a win.
+pub fn play(round: u8, rules: McrRules, rng: &mut Rng) -> (StepWriter, Scores) {
     let tiles = shuffled(rng);
     let dice = Dice::new([(); 4].map(|()| rng.u8(1..=6))).expect("each die shows 1 to 6");
-    let (wall, deal) = Wall::deal(tiles, dice);
-    let players = BySeat::from_fn(|seat| Player {
-        tiles: deal[seat].into(),
-        keeps_flowers: rng.u8(..100) < 4,
-        ..Player::default()
-    });
-    let hand = PlayedHand { wall: tiles, dice, actions: Vec::new(), win: None, declared: BySeat::default() };
-    let eagerness = if rng.u8(..100) < 12 { 3 } else { 70 };
-    let mut table = Table { rng, wall, players, hand, clock: 5000, eagerness };
-    let _ = table.play();
-    table.hand
+    let (writer, deal) = StepWriter::deal(tiles, dice);
+    let hand = Hand { dealer: Seat::default(), ..Hand::new(HandId { round, honba: 0 }, deal) };
+    let mut table = Table {
+        rules,
+        position: Position::new(&hand, Rules::Mcr(rules)),
+        writer,
+        deltas: Scores::default(),
+        keeps_flowers: BySeat::from_fn(|_| rng.u8(..100) < 4),
+        eagerness: if rng.u8(..100) < 4 { 3 } else { 97 },
+        rng,
+    };
+    table.open();
+    while table.take_turn().is_continue() {}
+    (table.writer, table.deltas)
 }
 
 /// One wall in eight is shuffled badly, which makes for kongs.
@@ -82,156 +64,134 @@ impl Table<'_> {
         self.rng.u8(..100) < percent
     }
 
-    fn note(&mut self, seat: Seat, action: Move) {
-        self.clock += self.rng.u32(250..3500);
-        let (head, data) = action.encode(seat);
-        self.hand.actions.push((head, data, self.clock));
+    fn think(&mut self) {
+        self.writer.clock += self.rng.u32(250..3500);
     }
 
-    fn play(&mut self) -> Flow {
-        let mut seat = Seat::default();
-        self.players[seat].tiles.extend(self.wall.draw());
+    fn say(&mut self, seat: Seat, action: Move) {
+        self.think();
+        self.writer.note_move(seat, action);
+    }
+
+    fn play(&mut self, seat: Seat, action: Action) {
+        let event = Event { seat, action };
+        self.position.play(event).expect("the players choose among their legal moves");
+        self.think();
+        self.writer.note(event);
+    }
+
+    fn open(&mut self) {
+        let dealer = self.position.dealer();
+        let fourteenth = self.writer.take(dealer, false).unwrap_or(Tile::HIDDEN);
+        self.position
+            .play(Event { seat: dealer, action: Action::Draw(fourteenth) })
+            .expect("the dealer draws first");
         for seat in Seat::ALL {
-            self.replace_flowers(seat, None);
-            self.note(seat, Move::Pass);
+            self.replace_flowers(seat);
+            self.say(seat, Move::Pass);
         }
-        self.note(seat, Move::Start);
-        let mut drawn = self.use_turn(seat, None)?;
-        loop {
-            let discard = self.discard(seat, drawn)?;
-            self.offer(seat, discard)?;
-            (seat, drawn) = match self.call(seat, discard) {
-                Some((caller, Claim::Kong { .. })) => (caller, self.draw(caller, true)?),
-                Some((caller, _)) => (caller, None),
-                None => (seat.plus(1), self.draw(seat.plus(1), false)?),
-            };
-        }
+        self.say(dealer, Move::Start);
     }
 
-    /// Returns the last tile that came in.
-    fn draw(&mut self, seat: Seat, is_replacement: bool) -> Flow<Option<TileId>> {
-        let Some(tile) = (if is_replacement { self.wall.replace() } else { self.wall.draw() }) else {
-            return Flow::Break(());
-        };
-        self.players[seat].tiles.push(tile);
-        self.note(seat, Move::Draw { tile, is_replacement });
-        self.use_turn(seat, Some(tile))
-    }
-
-    /// Flowers, a win or a kong, before the discard.
-    fn use_turn(&mut self, seat: Seat, drawn: Option<TileId>) -> Flow<Option<TileId>> {
-        let drawn = self.replace_flowers(seat, drawn);
-        self.try_win(seat, seat, None)?;
-        let kong =
-            self.players[seat].own_kong().filter(|_| !self.wall.is_empty() && !self.players[seat].is_out);
-        let Some(kong @ Claim::Kong { tile, kind, .. }) = kong.filter(|_| self.chance(80)) else {
-            return Flow::Continue(drawn);
-        };
-        self.meld(seat, kong);
-        if kind == KongKind::Added {
-            self.offer(seat, tile)?;
+    /// Makes the next move that is due.
+    fn take_turn(&mut self) -> Flow {
+        let phase = self.position.phase();
+        if let Some(seat) = phase.discarder() {
+            return self.use_turn(seat);
         }
-        self.draw(seat, true)
+        if let Some((from, _)) = phase.offer() {
+            (1..4).try_for_each(|turns| self.try_win(from.plus(turns)))?;
+            if let Some((caller, meld)) = self.strongest_call(from) {
+                self.play(caller, Action::Meld(meld));
+                return Flow::Continue(());
+            }
+        }
+        let is_replacement = matches!(phase, Phase::Kan { .. });
+        let draw =
+            self.position.drawer().and_then(|seat| Some((seat, self.writer.take(seat, is_replacement)?)));
+        let Some((seat, tile)) = draw else { return Flow::Break(()) };
+        self.play(seat, Action::Draw(tile));
+        Flow::Continue(())
     }
 
-    fn replace_flowers(&mut self, seat: Seat, mut drawn: Option<TileId>) -> Option<TileId> {
-        while let Some(flower) = self.players[seat].flower()
-            && (!self.players[seat].keeps_flowers || self.chance(15))
-            && let Some(replacement) = self.wall.replace()
+    /// Flowers, then a win, a kong or the discard.
+    fn use_turn(&mut self, seat: Seat) -> Flow {
+        self.replace_flowers(seat);
+        self.try_win(seat)?;
+        let (moves, plan) = (self.position.legal_moves(seat), Plan::of(self.position.player(seat)));
+        let player = self.position.player(seat);
+        let kong = moves.iter().find(|action| action.kan().is_some_and(|kong| plan.gains_by(kong)));
+        let drawn = if let Phase::Drawn { tile, .. } = self.position.phase() { Some(tile) } else { None };
+        let flower = player.tiles().last().filter(|tile| tile.is_flower());
+        let tile = (drawn.filter(|_| player.has_won_falsely()))
+            .or(flower.filter(|_| self.position.tiles_left() == 0 || self.rng.u8(..100) < 8))
+            .or(plan.least_useful(player.concealed(), self.rng).map(Tile::plain));
+        let discard = moves
+            .iter()
+            .find(|action| matches!(action, Action::Discard { tile: other, .. } if Some(*other) == tile));
+        let Some(&action) = kong.filter(|_| self.chance(80)).or(discard) else { return Flow::Break(()) };
+        self.play(seat, action);
+        Flow::Continue(())
+    }
+
+    fn replace_flowers(&mut self, seat: Seat) {
+        while let Some(flower) = self.flower_of(seat)
+            && (!self.keeps_flowers[seat] || self.chance(15))
+            && let Some(replacement) = self.writer.take(seat, true)
         {
-            let player = &mut self.players[seat];
-            player.give_up(&[flower]);
-            player.tiles.push(replacement);
-            player.flowers += 1;
-            drawn = drawn.and(Some(replacement));
-            self.note(seat, Move::Flower { flower, replacement });
+            self.play(seat, Action::Flower { flower, replacement });
         }
-        drawn
     }
 
-    fn discard(&mut self, seat: Seat, drawn: Option<TileId>) -> Flow<TileId> {
-        let flower = self.players[seat].flower().filter(|_| self.wall.is_empty() || self.rng.u8(..100) < 8);
-        let player = &mut self.players[seat];
-        let Some(tile) = drawn.filter(|_| player.is_out).or(flower).or_else(|| player.least_useful(self.rng))
-        else {
-            return Flow::Break(());
+    fn flower_of(&self, seat: Seat) -> Option<Tile> {
+        (0..Tile::FLOWERS)
+            .filter_map(Tile::flower)
+            .find(|&flower| self.position.player(seat).count(flower) > 0)
+    }
+
+    fn try_win(&mut self, seat: Seat) -> Flow {
+        let claim = self.position.claim(seat).filter(|_| !self.position.player(seat).has_won_falsely());
+        let is_false = match self.position.fouls(Event { seat, action: Action::Win })[..] {
+            [] => false,
+            [Foul::TooFewFan(_)] => true,
+            _ => return Flow::Continue(()),
         };
-        player.give_up(&[tile]);
-        self.note(seat, Move::Discard { tile, from_hand: Some(tile) != drawn });
-        Flow::Continue(tile)
-    }
-
-    fn offer(&mut self, from: Seat, tile: TileId) -> Flow {
-        (1..4).try_for_each(|turns| self.try_win(from.plus(turns), from, Some(tile)))
-    }
-
-    fn try_win(&mut self, seat: Seat, from: Seat, offer: Option<TileId>) -> Flow {
-        if !self.players[seat].can_win(offer) {
+        let Some((claim, list)) = claim.zip(mcr::count(&self.position, seat)) else {
+            return Flow::Continue(());
+        };
+        if !self.chance(if is_false { 4 } else { self.eagerness }) {
+            self.say(seat, Move::Pass);
             return Flow::Continue(());
         }
-        if !self.chance(self.eagerness) {
-            self.note(seat, Move::Pass);
-            return Flow::Continue(());
+        if claim.from != seat && self.chance(5) {
+            self.say(seat, Move::Announce(Move::WIN));
         }
-        let is_false = self.chance(3);
-        let player = &mut self.players[seat];
-        let flowers = (player.flowers > 0 && !is_false).then_some(FanItem {
-            name: FanName::Known(Fan::FlowerTiles),
-            points: 1,
-            count: player.flowers,
-        });
-        let fan = [
-            Some(if is_false { ALL_CHOWS } else { CHICKEN_HAND }),
-            offer.is_none().then_some(SELF_DRAWN),
-            flowers,
-        ];
-        let mut tiles: Vec<_> = player.tiles.iter().copied().chain(offer).collect();
-        tiles.split_last_mut().into_iter().for_each(|(_, rest)| rest.sort_unstable());
-        let declared = Declared {
-            is_false,
-            fan: fan.into_iter().flatten().collect(),
-            melds: player.melds.clone(),
-            tiles,
-        };
-        player.is_out = true;
-        if offer.is_some() && self.chance(5) {
-            self.note(seat, Move::Announce(Move::WIN));
-        }
-        self.note(seat, Move::Win { fan: declared.total().unsigned_abs() });
-        self.hand.declared[seat] = Some(declared);
+        let score = FanScore::of(list.iter().filter(|&(fan, _)| !(is_false && fan == Fan::FlowerTiles)));
+        self.play(seat, if is_false { Action::FalseWin } else { Action::Win });
+        self.writer.declare(seat, claim.from, &score, is_false);
         if is_false {
             return Flow::Continue(());
         }
-        self.hand.win = Some((seat, from));
+        self.deltas = mcr::payments(seat, claim.from, score.total, &self.rules);
         Flow::Break(())
     }
 
-    fn call(&mut self, from: Seat, discard: TileId) -> Option<(Seat, Claim)> {
-        let mut strongest: Option<(Seat, Claim)> = None;
-        // Only the first of these can be a chow, which any later call outranks.
-        for turns in (1..4).filter(|_| !self.wall.is_empty()).collect::<Vec<_>>() {
-            let seat = from.plus(turns);
-            let Some(claim) = self.players[seat].call(discard, turns, self.rng) else { continue };
-            let wish = match claim {
-                Claim::Kong { .. } => 70,
-                _ if self.players[seat].gains_by(claim) => 35,
-                _ => 2,
-            };
+    fn strongest_call(&mut self, from: Seat) -> Option<(Seat, Meld)> {
+        let mut strongest = None;
+        // Only the first of these can make a chow, which any later call outranks.
+        for seat in (1..4).map(|turns| from.plus(turns)) {
+            let moves = self.position.legal_moves(seat);
+            let calls = || moves.iter().filter_map(Action::call);
+            let Some(any) = calls().next_back() else { continue };
+            let plan = Plan::of(self.position.player(seat));
+            let useful = calls().rfind(|meld| plan.gains_by(meld));
+            let wish = useful.map_or(1, |meld| if meld.kind() == MeldKind::OpenKan { 70 } else { 90 });
             if !self.chance(wish) {
-                self.note(seat, Move::Pass);
-            } else if let Some((outranked, _)) = strongest.replace((seat, claim)) {
-                self.note(outranked, Move::Announce(Move::CHOW));
+                self.say(seat, Move::Pass);
+            } else if let Some((outranked, _)) = strongest.replace((seat, *useful.unwrap_or(any))) {
+                self.say(outranked, Move::Announce(Move::CHOW));
             }
         }
-        strongest.inspect(|&(seat, claim)| self.meld(seat, claim))
-    }
-
-    fn meld(&mut self, seat: Seat, claim: Claim) {
-        let player = &mut self.players[seat];
-        player.give_up(&claim.tiles());
-        // An added kong takes its pung's place.
-        player.melds.retain(|meld| !matches!(meld, Claim::Pung { spare, .. } if claim.tiles().len() == 4 && claim.tiles().contains(spare)));
-        player.melds.push(claim);
-        self.note(seat, Move::Claim(claim));
+        strongest
     }
 }

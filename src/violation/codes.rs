@@ -156,8 +156,10 @@ codes! {
         "The hand is written as it was played." "Compare the hand with the site's replay.";
     FanSum "fan-sum" Warning "The listed fan do not add up to `f`, or `f` differs from the win action's."
         "The result is written with `f` and the list as they stand." "Compare the hand with the site's replay.";
-    FanMinimum "fan-minimum" Warning "A win has fewer fan, flowers aside, than the game's minimum."
-        "The hand is written as a win." "Compare the hand with the site's replay.";
+    FanCount "fan-count" Warning "The fan listed for a win, or for a false one, are not those that the tiles give."
+        "The result is written as the record has it." "Compare the hand with the site's replay, or fix the tool that counted it.";
+    FanMinimum "fan-minimum" Warning "A win has fewer fan, flowers aside, than the game's minimum, or a false win has enough."
+        "The result is written as the record has it." "Compare the hand with the site's replay.";
     UnknownFan "unknown-fan" Warning "A fan id has no known name."
         "It is written as `番種` and its number." "Report it as a bug, with the name that the site shows.";
     ScoreFormula "score-formula" Warning "`s` is not what the fan and the base points give."

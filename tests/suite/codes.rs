@@ -24,7 +24,7 @@ const RUNS: [(Code, fn() -> Sandbox); 4] = [
         sandbox
     }),
     (Code::InputsGone, || {
-        let mut records = game(0)[..2].to_vec();
+        let mut records = game(1)[..2].to_vec();
         records.iter_mut().for_each(|record| record["next"] = ().into());
         let sandbox = Sandbox::with(&records);
         sandbox.convert("").exits(0);

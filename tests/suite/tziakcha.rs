@@ -1,6 +1,7 @@
 //! The mapping of Chinese Official hands, on records built by hand from the format's description.
 
 use paipu::Output;
+use paipu::model::Fan;
 use serde_json::{Value, json};
 
 use crate::support::{codes, convert, game, lines, output, paths, text};
@@ -18,7 +19,7 @@ const FROM_HAND: u32 = 256;
 const READY: [u32; 13] = [0, 4, 8, 12, 16, 20, 24, 28, 32, 40, 44, 124, 125];
 
 /// Seats start with these tiles, filled up from the highest free ids. `front` starts with the dealer's
-/// 14th tile, and `back` has the replacements. Seat 1 wins 8 fan off `giver`.
+/// 14th tile, and `back` has the replacements. Seat 1 wins off `giver`, with the fan of [`READY`].
 fn record(
     round: u8,
     hands: [&[u32]; 4],
@@ -46,16 +47,30 @@ fn record(
     let mut wall = wall.map(|tile| tile.or_else(|| free.next()).unwrap());
     // Four ones break the wall at (1 - 2) mod 4 × 36 + 2 × 4.
     wall.rotate_right(116);
-    let mut changes = [-8, 0, -8, -8].map(|base| if giver == 1 { 2 * base } else { base });
-    changes[giver] -= 8;
-    changes[1] -= changes.iter().sum::<i32>();
-    json!({"id": "r", "belongs": "g", "step": {
-        "g": {"t": "杯", "n": 16}, "t": 1_767_311_999_000_i64, "i": round, "d": 0x1111, "b": 2 | 16 << giver, "s": changes,
+    let record = json!({"id": "r", "belongs": "g", "step": {
+        "g": {"t": "杯", "n": 16}, "t": 1_767_311_999_000_i64, "i": round, "d": 0x1111, "b": 2 | 16 << giver,
         "p": (0..4).map(|seat| json!({"n": format!("P{seat}"), "i": format!("id-{seat}"), "r": "198.51.100.*", "s": 10 * seat})).collect::<Vec<_>>(),
         "w": wall.map(|tile| format!("{tile:02x}")).concat(),
         "a": actions.iter().map(|(seat, kind, data)| [seat << 4 | kind, *data, 0]).collect::<Vec<_>>(),
-        "y": [{}, {"f": 8, "t": {"41": 8}}, {}, {}],
-    }})
+        "y": [{}, {}, {}, {}],
+    }});
+    // 清龙, 喜相逢, 缺一门, and 不求人 or 门前清.
+    with_fan(record, &[(29, 16), (72, 1), (77, 1), if giver == 1 { (58, 4) } else { (64, 2) }])
+}
+
+/// Gives seat 1's win these fan, each an id and its points.
+fn with_fan(mut record: Value, list: &[(u32, i64)]) -> Value {
+    let step = &mut record["step"];
+    let fan: i64 = list.iter().map(|(_, points)| points).sum();
+    let givers = step["b"].as_i64().unwrap() >> 4;
+    let mut changes = [0, 1, 2, 3].map(|seat| if givers & (2 | 1 << seat) != 0 { -8 - fan } else { -8 });
+    changes[1] -= changes.iter().sum::<i64>();
+    let list: serde_json::Map<_, _> =
+        list.iter().map(|(id, points)| (id.to_string(), json!(points))).collect();
+    (step["y"][1], step["s"]) = (json!({"f": fan, "t": list}), json!(changes));
+    let wins = step["a"].as_array_mut().unwrap().iter_mut().filter(|action| action[0] == 1 << 4 | WIN);
+    wins.for_each(|action| action[1] = (fan << 1).into());
+    record
 }
 
 fn first_discard_wins(round: u8) -> Value {
@@ -171,7 +186,7 @@ fn melds_are_spelled_by_where_their_tile_came_from() {
 #[test]
 fn a_false_win_leaves_only_its_penalty() {
     let actions = [(0, DISCARD, 72 | FROM_HAND), (2, WIN, 14), (1, DRAW, 36), (1, WIN, 16)];
-    for (shared, deltas) in [(0, [-1600, 4800, -5600, -1600]), (1, [-600, 5800, -4600, -600])] {
+    for (shared, deltas) in [(0, [-3000, 9000, -7000, -3000]), (1, [-2000, 10000, -6000, -2000])] {
         let mut record = record(0, [&[], &READY, &[], &[]], &[72, 36], &[], &actions, 1);
         (record["step"]["b"], record["step"]["g"]["z"]) = (0x422.into(), shared.into());
         assert_eq!((codes(&convert(&record)), &hand(&record)[16][1]), (vec!["false-win"], &json!(deltas)));
@@ -229,24 +244,60 @@ fn one_missing_action_is_one_error() {
 fn knitted_hands_and_four_alike_as_pairs_win_but_not_in_the_review_copy() {
     let knitted = [4, 16, 28, 80, 92, 104, 48, 60, 108, 112, 116, 120, 124];
     let pairs = [0, 1, 2, 3, 16, 17, 80, 81, 108, 109, 124, 125, 37];
-    for tiles in [knitted, pairs] {
-        let conversion = convert(record(
-            0,
-            [&[], &tiles, &[], &[]],
-            &[36],
-            &[],
-            &[(0, DISCARD, 36 | FROM_HAND), (1, WIN, 16)],
-            0,
-        ));
+    // 全不靠 with 组合龙, and 七对 with 五门齐 and 四归一.
+    for (tiles, fan, deltas) in [
+        (knitted, &[(36, 12), (37, 12)][..], [-3200, 4800, -800, -800]),
+        (pairs, &[(20, 24), (53, 6), (66, 2)], [-4000, 5600, -800, -800]),
+    ] {
+        let actions = [(0, DISCARD, 36 | FROM_HAND), (1, WIN, 16)];
+        let conversion = convert(with_fan(record(0, [&[], &tiles, &[], &[]], &[36], &[], &actions, 0), fan));
         assert_eq!(
             (codes(&conversion), conversion.index[0].review_cut),
             (vec![], Some(paipu::Code::NoRiichiShape))
         );
-        assert_eq!(
-            output(&conversion, Output::Review)["log"][0][16],
-            json!(["流局", [-1600, 3200, -800, -800]])
-        );
+        assert_eq!(output(&conversion, Output::Review)["log"][0][16], json!(["流局", deltas]));
     }
+}
+
+#[test]
+fn fan_are_counted_from_the_tiles() {
+    let conversion = convert(with_fan(first_discard_wins(0), &[(33, 16), (64, 2), (72, 1), (77, 1)]));
+    let row = &conversion.report[0].violation;
+    assert_eq!((codes(&conversion), row.location.to_string()), (vec!["fan-count"], "step.y[1].t".into()));
+    assert_eq!(
+        row.message,
+        "P1 is given 20 fan (全带五 16, 门前清 2, 喜相逢 1, 缺一门 1), but the tiles give 20 (清龙 门前清 喜相逢 缺一门)"
+    );
+    // The same is found in the hand's Tenhou form, and a right fan with wrong points is no better.
+    assert_eq!(codes(&convert(output(&conversion, Output::Hands))), ["fan-count"]);
+    assert_eq!(
+        codes(&convert(with_fan(first_discard_wins(0), &[(29, 24), (64, 2), (72, 1), (77, 1)]))),
+        ["fan-count"]
+    );
+}
+
+#[test]
+fn every_swap_of_a_fan_for_another_of_equal_points_is_found_in_true_and_false_wins() {
+    let (mut swaps, mut false_wins) = (0, 0);
+    for (record, seat) in
+        (0..12).flat_map(game).flat_map(|record| (0..4).map(move |seat| (record.clone(), seat)))
+    {
+        let Some(list) = record["step"]["y"][seat]["t"].as_object() else { continue };
+        // The highest fan, as two lists of the lowest ones can both be right.
+        let (id, packed) = list.iter().min_by_key(|(id, _)| id.parse::<usize>().unwrap()).unwrap();
+        let points = Fan::ALL[id.parse::<usize>().unwrap() - 1].points();
+        let is_other =
+            |other: &usize| Fan::ALL[other - 1].points() == points && !list.contains_key(&other.to_string());
+        let Some(other) = (1..=70).find(is_other) else { continue };
+        let mut swapped = record.clone();
+        let list = swapped["step"]["y"][seat]["t"].as_object_mut().unwrap();
+        list.remove(id);
+        list.insert(other.to_string(), packed.clone());
+        assert!(codes(&convert(&swapped)).contains(&"fan-count"), "{}", record["id"]);
+        swaps += 1;
+        false_wins += record["step"]["b"].as_u64().unwrap() >> (8 + seat) & 1;
+    }
+    assert!(swaps > 120 && false_wins > 2, "{swaps} {false_wins}");
 }
 
 #[test]

@@ -20,8 +20,6 @@ const ENDINGS: [(Ending, &str); 10] = [
 ];
 /// The editor's name for a hand without a result.
 const UNKNOWN_ENDING: &str = "不明";
-/// With a number it stands for a fan without a known name, and with `不明` for a list that is not given.
-const SOME_FAN: &str = "番種";
 
 pub fn ending_name(ending: Ending) -> &'static str {
     ENDINGS.iter().find(|(known, _)| *known == ending).map_or(UNKNOWN_ENDING, |(_, name)| name)
@@ -75,7 +73,7 @@ fn fan_item((text, worth): (&str, Han)) -> Option<FanItem> {
     let (name, count) =
         text.split_once('×').map_or(Some((text, 1)), |(name, count)| Some((name, count.parse().ok()?)))?;
     let Han::Count(total) = worth else { return None };
-    let unknown = || Some(FanName::Unknown(name.strip_prefix(SOME_FAN)?.parse().ok()?));
+    let unknown = || Some(FanName::Unknown(name.strip_prefix(FanName::UNKNOWN)?.parse().ok()?));
     let name = Fan::from_name(name).map(FanName::Known).or_else(unknown)?;
     Some(FanItem { name, points: total.checked_div(count)?, count: count.into() })
 }
@@ -113,18 +111,11 @@ fn write_fan(out: &mut Vec<u8>, score: &FanScore, gain: i32) {
     out.raw("点\"");
     for item in &score.list {
         out.raw(",\"");
-        match item.name {
-            FanName::Known(fan) => out.raw(fan.name()),
-            FanName::Unknown(id) => out.raw(&format!("{SOME_FAN}{id}")),
-        }
-        if item.count != 1 {
-            out.raw("×");
-            out.int(item.count);
-        }
+        out.raw(&item.to_string());
         end_item(out, item.total());
     }
     if score.list.is_empty() {
-        out.raw(&format!(",\"{SOME_FAN}不明"));
+        out.raw(",\"番種不明");
         end_item(out, score.total.into());
     }
 }

@@ -4,6 +4,7 @@ mod action;
 pub mod read;
 mod scoring;
 mod wall;
+pub mod write;
 
 pub use action::{Claim, KongKind, Move, Undecodable};
 pub use scoring::{Flags, decode_fan, encode_fan, penalties};
@@ -12,6 +13,8 @@ pub use wall::{Dice, TileId, Wall};
 use crate::model::{BySeat, Seat};
 
 pub const ROUNDS: u8 = 16;
+/// Stands in `script` once a tool has put the step beside it.
+pub const DECODED: &str = "<Decoded>";
 
 /// Where the player in each seat of hand `round` began the game.
 pub fn first_seats(round: u8) -> BySeat<Seat> {

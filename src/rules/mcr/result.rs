@@ -1,5 +1,6 @@
 //! Holds a Chinese Official hand's result against the play and the rules.
 
+use super::recount::{self, Declared};
 use crate::model::{Action, Event, Hand, McrRules, Outcome, Scores, Seat, Win, Worth};
 use crate::rules::check::Check;
 use crate::rules::{Phase, Position, shape};
@@ -28,7 +29,7 @@ pub(in crate::rules) fn complete(hand: &mut Hand, rules: &McrRules) {
 pub(in crate::rules) fn check_result(check: &mut Check, rules: &McrRules, end: Option<&Position>) {
     if let Some(end) = end {
         for (index, win) in check.hand.outcome.wins().iter().enumerate() {
-            check_shape(check, rules, end, index, win);
+            check_win(check, rules, end, index, win);
         }
     }
     // Another format's picture of a hand has neither its wall, its table's settings nor its penalties apart.
@@ -41,17 +42,24 @@ pub(in crate::rules) fn check_result(check: &mut Check, rules: &McrRules, end: O
     }
 }
 
-fn check_shape(check: &mut Check, rules: &McrRules, end: &Position, index: usize, win: &Win) {
+fn check_win(check: &mut Check, rules: &McrRules, end: &Position, index: usize, win: &Win) {
     let player = end.player(win.winner);
-    let tiles = match end.phase() {
+    let (tiles, winning_tile) = match end.phase() {
         // The winning tile replaced a flower, which the record does not show.
         Phase::Called { seat, .. } if !rules.has_flowers && [win.winner, win.from] == [seat; 2] => {
-            *player.concealed()
+            (*player.concealed(), None)
         }
-        _ if let Some(claim) = check.claim(end, index, win) => claim.concealed,
+        _ if let Some(claim) = check.claim(end, index, win) => (claim.concealed, claim.tile.kind()),
         _ => return,
     };
-    if player.is_hidden() || (!player.holds_flower() && shape::is_mcr_win(&tiles)) {
+    if player.is_hidden() {
+        return;
+    }
+    if !player.holds_flower() && shape::is_mcr_win(&tiles) {
+        if let Worth::Fan(score) = &win.worth {
+            let declared = Declared { seat: win.winner, tiles, winning_tile, score, spot: Spot::List(index) };
+            recount::check_win(check, rules, end, declared);
+        }
         return;
     }
     let declaration = Event { seat: win.winner, action: Action::Win };

@@ -121,7 +121,7 @@ impl Wrapper<'_> {
 
     fn read(&self, stem: &str, bundle: Option<&str>, out: &mut Collector) -> Record {
         self.read_with(stem, bundle, |reader| match &self.script {
-            Field::Is(Script(script)) if !self.step.is_present() && script != script::DECODED => {
+            Field::Is(Script(script)) if !self.step.is_present() && script != super::DECODED => {
                 let read = |reader: &mut Reader, step: &Step| reader.step(step, At::top("script"));
                 out.charge(script::with_step(script, reader, read));
             }

@@ -11,11 +11,9 @@ use super::Reader;
 use super::wire::Step;
 use crate::formats::field::Field;
 use crate::formats::text::{Position, json};
+use crate::formats::tziakcha::DECODED;
 use crate::limits;
 use crate::violation::{At, Code};
-
-/// Stands in `script` once a tool has put the step beside it.
-pub const DECODED: &str = "<Decoded>";
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &STANDARD,
