@@ -80,7 +80,12 @@ fn after_passing(own_turn_between: Option<Value>) -> Vec<&'static str> {
     let mut log = fixture_json("tenhou/ron.json");
     let hand = &mut log["log"][0];
     (hand[9], hand[11], hand[12], hand[16][2][1]) = (json!([24]), json!([21]), json!([60]), 2.into());
+    hand[16][1] = json!([5800, 0, -5800, 0]);
     if let Some(first_discard) = own_turn_between {
+        if first_discard == "r60" {
+            let details = json!([0, 2, 0, "満貫12000点", "両立直(2飜)", "平和(1飜)", "一気通貫(2飜)"]);
+            hand[16] = json!(["和了", [13000, 0, -12000, 0], details]);
+        }
         (hand[5], hand[6], hand[8], hand[9]) =
             (json!([29, 39]), json!([first_discard, 60]), json!([28, 38]), json!([24, 60]));
         (hand[11], hand[12], hand[14], hand[15]) =

@@ -14,6 +14,8 @@ fn ron() -> Value {
 fn at(round: u8, honba: u8) -> Value {
     let mut log = ron();
     log["log"][0][0] = json!([round, honba, 0]);
+    let paid = 5800 + 300 * i32::from(honba);
+    log["log"][0][16][1] = json!([paid, -paid, 0, 0]);
     log
 }
 
