@@ -1,9 +1,12 @@
 //! Checks a parsed record: by the rules of its game, then by the limits of the programs that take its output.
 
 use crate::export::limits;
+use crate::formats::tenhou;
+use crate::model::Unstated;
 use crate::record::Record;
-use crate::rules;
-use crate::violation::Fault;
+use crate::rules::riichi::chain::{self, Start};
+use crate::rules::{self, riichi};
+use crate::violation::{Code, Fault, Spot};
 
 /// Adds to a record from [`parse_records`](crate::parse_records) or [`Record::new`] all that is wrong with its
 /// play, each at its place in the input, and takes out the hands that have an error. Call it once.
@@ -22,14 +25,35 @@ use crate::violation::Fault;
 /// ```
 pub fn check(record: &mut Record) {
     let of_keys = limits::check_keys(record);
+    let mut left = None;
     record.add_faults(|record, recorded, is_well_formed| {
-        rules::complete(&mut recorded.hand, &record.header.rules);
-        let mut faults = rules::check(&recorded.hand, &record.header);
+        let hand = &mut recorded.hand;
+        riichi::complete_start(hand, &record.header.rules, left);
+        let (mut faults, link) = rules::check_in_game(hand, &record.header);
+        left = Some(link.and_then(|link| link.next()).unwrap_or_else(|| Start::by_deltas(hand)));
+        (hand.unstated, recorded.link) = (Unstated::default(), link);
+        faults.retain(|fault| match (fault.code, fault.spot) {
+            // A log's score text often disagrees with right deltas, and no program reads its fu.
+            (Code::WrongYaku, Spot::Total(_)) if recorded.wording.is_some() => false,
+            // What was filled in for a broken part, such as the ura indicators, would change the count.
+            (Code::WrongYaku | Code::WrongPayment, _) => is_well_formed,
+            _ => true,
+        });
         if is_well_formed && !faults.iter().any(Fault::is_error) {
             limits::check_moves(record, recorded, &mut faults);
         }
         limits::check_numbers(record, recorded, &mut faults);
         faults
     });
+    check_chain(record);
     record.add_first(of_keys);
+}
+
+fn check_chain(record: &mut Record) {
+    let links: Option<Vec<_>> = record.hands.iter().map(|recorded| recorded.link).collect();
+    let Some(links) = links else { return };
+    let final_scores = record.keys.as_ref().and_then(tenhou::final_scores);
+    for (index, fault) in chain::check(&links, &record.header, final_scores) {
+        record.add_game_fault(index, fault);
+    }
 }

@@ -101,9 +101,7 @@ fn add_missing_indicators(hand: &Hand, faults: &mut Vec<Fault>) {
 
 fn add_scores_and_round(hand: &Hand, header: &Header, faults: &mut Vec<Fault>) {
     let scores = hand.scores.0;
-    // Some of Tenhou's own lobbies start at 1000 points.
-    let most = if scores.iter().all(|score| score % 100 == 0) { 1000 } else { 2000 };
-    if scores.iter().all(|score| score.unsigned_abs() < most) && scores != [0; 4] {
+    if hand.has_scaled_scores() {
         let message =
             format_args!("found the scores {scores:?}, but mjai-reviewer expects points such as 25000");
         faults.push(Fault::new(Code::ScoresScaled, Spot::Scores, message));

@@ -54,6 +54,11 @@ pub fn copy<'a>(record: &Record, whole: &LogHand<'a>) -> (ReviewCopy<'a>, Option
     let cut = first_stop(hand, record.header.rules.red_fives(), !is_mcr);
     if let Some((keeps, _)) = cut {
         end_after(hand, keeps);
+        // Cut after the wall's last tile, it would pass for a real draw, with the wrong tenpai payments.
+        if !is_mcr && rules::check(hand, &record.header).iter().any(|fault| fault.code == Code::WrongPayment)
+        {
+            hand.outcome = Outcome::Draw { ending: Ending::Unknown, deltas: Some(hand.deltas()) };
+        }
         copy.wording =
             Cow::Owned(Wording { has_last_kan_gap: copy.wording.has_last_kan_gap, ..Wording::default() });
     }
@@ -67,7 +72,7 @@ pub fn copy<'a>(record: &Record, whole: &LogHand<'a>) -> (ReviewCopy<'a>, Option
 /// How many events Mortal can follow, and what stops it there.
 fn first_stop(hand: &Hand, red_fives: [u8; 3], has_indicators: bool) -> Option<(usize, Code)> {
     let mortals_rules = Rules::Riichi(RiichiRules { red_fives, ..RiichiRules::default() });
-    let faults = rules::check(hand, &Header { rules: mortals_rules, ..Header::default() });
+    let faults = rules::check_play(hand, &Header { rules: mortals_rules, ..Header::default() });
     let by_rules = faults.iter().filter_map(|fault| Some((events_before(fault, hand)?, fault.code)));
     let by_calls = call_order::ambiguous_calls(&hand.events).map(|index| (index, Code::AmbiguousCall));
     let first_without = limits::indicators_due(hand).nth(hand.indicators.len()).filter(|_| has_indicators);

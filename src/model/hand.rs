@@ -85,6 +85,20 @@ pub struct Hand {
     pub false_wins: Vec<(Seat, FanScore)>,
     /// What each seat gains or loses by false wins, apart from the outcome.
     pub penalties: Scores,
+    /// What the source leaves to be counted from the play. Checking a record fills it in.
+    pub unstated: Unstated,
+}
+
+/// The parts of a riichi hand that its source leaves out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Unstated {
+    /// The scores before the hand.
+    pub scores: bool,
+    /// The deposits that earlier hands left.
+    pub deposits: bool,
+    /// Any of the kind of draw, its deltas, a win's fu and the liable seat. A win's deltas and its worth
+    /// need no mark, as their types can say so.
+    pub result: bool,
 }
 
 impl Hand {
@@ -102,6 +116,7 @@ impl Hand {
             outcome: Outcome::Draw { ending: Ending::Unknown, deltas: None },
             false_wins: Vec::new(),
             penalties: Scores::default(),
+            unstated: Unstated::default(),
         }
     }
 
@@ -116,6 +131,14 @@ impl Hand {
     /// The start plus the deltas.
     pub fn scores_after(&self) -> Scores {
         self.scores.plus(self.deltas())
+    }
+
+    /// Whether the scores of a riichi hand look divided by 100.
+    pub fn has_scaled_scores(&self) -> bool {
+        let scores = self.scores.0;
+        // Some of Tenhou's own lobbies start at 1000 points.
+        let most = if scores.iter().all(|score| score % 100 == 0) { 1000 } else { 2000 };
+        scores.iter().all(|score| score.unsigned_abs() < most) && scores != [0; 4]
     }
 
     /// Whether that seat declares riichi at some point, rightly or not.

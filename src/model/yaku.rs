@@ -1,5 +1,7 @@
 //! Riichi's yaku, and what a list of them is worth.
 
+use super::Kind;
+
 macro_rules! yaku {
     ($($variant:ident = $name:literal, $english:literal;)*) => {
         /// A riichi scoring pattern, or a kind of dora.
@@ -12,7 +14,7 @@ macro_rules! yaku {
             /// Tenhou's 55 in the order of mjlog's ids, then those that only other sites list.
             pub const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
 
-            /// The Japanese name, as Tenhou spells it.
+            /// The Japanese name, as Tenhou spells it, or else Mahjong Soul.
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*
@@ -86,6 +88,20 @@ yaku! {
     UraDora = "裏ドラ", "Ura Dora";
     RedFive = "赤ドラ", "Red Five";
     NorthDora = "抜きドラ", "Kita";
+    OnRiichiDiscard = "燕返し", "Tsubame-gaeshi";
+    OnKanDiscard = "槓振り", "Kanburi";
+    FourCalls = "十二落抬", "Shiiaruraotai";
+    AllFiveTypes = "五門斉", "Uumensai";
+    ThreeChainedTriplets = "三連刻", "Three Chained Triplets";
+    TripleRuns = "一色三順", "Pure Triple Chow";
+    MoonFromTheSea = "一筒摸月", "Iipinmoyue";
+    FishFromTheRiver = "九筒撈魚", "Chuupinraoyui";
+    BigWheels = "大車輪", "Big Wheels";
+    BambooForest = "大竹林", "Bamboo Forest";
+    NumerousNeighbours = "大数隣", "Numerous Neighbours";
+    ThreeYearsOnAStone = "石の上にも三年", "Ishinouenimosannen";
+    BigSevenStars = "大七星", "Big Seven Stars";
+    EightDeals = "八連荘", "Eight-time East Staying";
 }
 
 impl Yaku {
@@ -97,9 +113,33 @@ impl Yaku {
         self as usize
     }
 
+    /// What three of that wind give the seat whose wind it is. `None` if it is no wind.
+    pub fn seat_wind(wind: Kind) -> Option<Self> {
+        Self::among(&[Self::SeatEast, Self::SeatSouth, Self::SeatWest, Self::SeatNorth], Kind::EAST, wind)
+    }
+
+    /// What three of that wind give in its round. `None` if it is no wind.
+    pub fn round_wind(wind: Kind) -> Option<Self> {
+        Self::among(&[Self::RoundEast, Self::RoundSouth, Self::RoundWest, Self::RoundNorth], Kind::EAST, wind)
+    }
+
+    /// What three of that dragon give. `None` if it is no dragon.
+    pub fn dragon(dragon: Kind) -> Option<Self> {
+        Self::among(&[Self::WhiteDragon, Self::GreenDragon, Self::RedDragon], Kind::WHITE, dragon)
+    }
+
+    fn among(yaku: &[Self], first: Kind, kind: Kind) -> Option<Self> {
+        yaku.get(kind.index().checked_sub(first.index())?).copied()
+    }
+
     /// Whether it is a limit hand by itself.
     pub fn is_yakuman(self) -> bool {
-        (Self::BlessingOfMan..=Self::FourKans).contains(&self)
+        (Self::BlessingOfMan..=Self::FourKans).contains(&self) || self >= Self::BigWheels
+    }
+
+    /// Whether only tables with optional rules count it.
+    pub fn is_local(self) -> bool {
+        self == Self::BlessingOfMan || self >= Self::OnRiichiDiscard
     }
 
     /// Whether it only adds han, and cannot make a hand a win.
@@ -178,7 +218,7 @@ mod tests {
         {
             assert_eq!((Yaku::ALL[id].name(), Yaku::ALL[id].index()), (name, id));
         }
-        assert_eq!(Yaku::ALL.iter().filter(|yaku| yaku.is_yakuman()).count(), 16);
+        assert_eq!(Yaku::ALL.iter().filter(|yaku| yaku.is_yakuman()).count(), 16 + 6);
     }
 
     #[test]

@@ -27,7 +27,7 @@ impl Missing {
         match spot {
             Spot::Indicators | Spot::Indicator(_) => self.indicators,
             Spot::End | Spot::Ending | Spot::Win(_) | Spot::List(_) => self.last_events || self.outcome,
-            Spot::Ura | Spot::Total(_) | Spot::Deltas => self.outcome,
+            Spot::Ura | Spot::Total(_) | Spot::Deltas | Spot::FinalScores => self.outcome,
             Spot::Whole | Spot::Round | Spot::Scores | Spot::Deal | Spot::Event(_) | Spot::FalseWin(_) => {
                 false
             }
@@ -79,6 +79,15 @@ impl Record {
         if !found.is_empty() {
             self.merge(found);
         }
+    }
+
+    /// Adds a fault that only the hands together show, behind the other rows of the hand of that index.
+    pub(crate) fn add_game_fault(&mut self, index: usize, Fault { code, spot, message }: Fault) {
+        let recorded = &self.hands[index];
+        let (hand, mut location) = (Some(recorded.hand.id), recorded.locate(spot));
+        location.place_within(&self.location);
+        let place = self.violations.iter().position(|row| row.hand > hand).unwrap_or(self.violations.len());
+        self.violations.insert(place, Violation { code, hand, location, message });
     }
 
     /// Adds violations that concern no one hand, ahead of all others.

@@ -12,6 +12,7 @@ pub use origin::{Origin, SessionPlace, Span};
 pub use wording::{Extra, LogKeys, Note, Wording};
 
 use crate::model::{Hand, Header};
+use crate::rules::riichi::chain::Link;
 use crate::violation::{Code, Location, Spot, Violation};
 
 /// One document of an input.
@@ -69,6 +70,8 @@ pub struct RecordedHand {
     pub hand: Hand,
     /// How a Tenhou JSON log words it. Drop it if you change the hand's result.
     pub wording: Option<Wording>,
+    /// What checking found of a riichi hand's place in its game.
+    pub(crate) link: Option<Link>,
     map: Arc<dyn SourceMap>,
     /// How many of the record's violations come before those that checking finds in this hand.
     rows_before: usize,
@@ -76,7 +79,7 @@ pub struct RecordedHand {
 
 impl RecordedHand {
     pub(crate) fn new(place: u16, hand: Hand, map: impl SourceMap + 'static) -> Self {
-        Self { place, hand, wording: None, map: Arc::new(map), rows_before: 0 }
+        Self { place, hand, wording: None, link: None, map: Arc::new(map), rows_before: 0 }
     }
 
     /// Where that part of the hand stands in its document.

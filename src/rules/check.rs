@@ -2,14 +2,16 @@
 
 use std::fmt::Display;
 
+use super::riichi::chain::{End, Link};
 use super::{BadRiichi, Claim, Foul, Position, mcr, riichi, tile_count};
 use crate::model::{Action, BySeat, Event, Hand, Header, Rules, Win};
 use crate::violation::{Code, Fault, Spot};
 
 /// Counts from the play what the hand's source leaves out, such as its payments.
 pub fn complete(hand: &mut Hand, rules: &Rules) {
-    if let Rules::Mcr(rules) = rules {
-        mcr::complete(hand, rules);
+    match rules {
+        Rules::Mcr(rules) => mcr::complete(hand, rules),
+        Rules::Riichi(_) => _ = riichi::complete_result(hand, rules),
     }
 }
 
@@ -32,18 +34,36 @@ pub fn complete(hand: &mut Hand, rules: &Rules) {
 /// assert_eq!((fault.code, fault.spot), (Code::OutOfTurn, Spot::Event(first)));
 /// ```
 pub fn check(hand: &Hand, header: &Header) -> Vec<Fault> {
-    let mut check = Check { hand, header, faults: Vec::new() };
-    let end = if hand.events.is_empty() { None } else { check.replay() };
-    match (&header.rules, &end) {
-        (Rules::Mcr(rules), end) => mcr::check_result(&mut check, rules, end.as_ref()),
-        (Rules::Riichi(_), Some(end)) => riichi::check_result(&mut check, end),
-        (Rules::Riichi(_), None) => {}
+    check_and_end(hand, header).0
+}
+
+/// [`check`] without the recount of a riichi result.
+pub fn check_play(hand: &Hand, header: &Header) -> Vec<Fault> {
+    Check::of_play(hand, header).0.faults
+}
+
+/// Completes and checks a hand of a game. A riichi hand gives its link in the game's chain too.
+pub fn check_in_game(hand: &mut Hand, header: &Header) -> (Vec<Fault>, Option<Link>) {
+    if matches!(header.rules, Rules::Mcr(_)) {
+        complete(hand, &header.rules);
+        return (check(hand, header), None);
     }
-    // A wrong tile that stopped the replay would be counted as a fifth copy too.
-    if end.is_some() {
-        tile_count::check(&mut check);
+    let of_source = riichi::complete_result(hand, &header.rules);
+    let (faults, mut end) = check_and_end(hand, header);
+    // What was filled in says nothing of the table's house rules.
+    if let (Some(end), Some(evidence)) = (&mut end, of_source) {
+        end.evidence = evidence;
     }
-    check.faults
+    (faults, (!hand.has_scaled_scores()).then(|| Link::new(hand, &header.rules, end)))
+}
+
+fn check_and_end(hand: &Hand, header: &Header) -> (Vec<Fault>, Option<End>) {
+    let (mut check, position) = Check::of_play(hand, header);
+    let end = match (&header.rules, &position) {
+        (Rules::Riichi(_), Some(position)) => riichi::recount(&mut check, position),
+        _ => None,
+    };
+    (check.faults, end)
 }
 
 /// "turn 5: Alice discards 3m", for the event of that index.
@@ -60,7 +80,23 @@ pub(super) struct Check<'a> {
     pub faults: Vec<Fault>,
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
+    /// Checks the moves, and that they lead to the result. Returns the table after them too.
+    fn of_play(hand: &'a Hand, header: &'a Header) -> (Self, Option<Position>) {
+        let mut check = Check { hand, header, faults: Vec::new() };
+        let end = if hand.events.is_empty() { None } else { check.replay() };
+        match (&header.rules, &end) {
+            (Rules::Mcr(rules), end) => mcr::check_result(&mut check, rules, end.as_ref()),
+            (Rules::Riichi(_), Some(end)) => riichi::check_result(&mut check, end),
+            (Rules::Riichi(_), None) => {}
+        }
+        // A wrong tile that stopped the replay would be counted as a fifth copy too.
+        if end.is_some() {
+            tile_count::check(&mut check);
+        }
+        (check, end)
+    }
+
     pub fn add(&mut self, code: Code, spot: Spot, message: impl Display) {
         self.faults.push(Fault::new(code, spot, message));
     }

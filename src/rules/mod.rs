@@ -12,7 +12,7 @@ pub mod riichi;
 pub(crate) mod shape;
 mod tile_count;
 
-pub(crate) use check::describe;
 pub use check::{check, complete};
+pub(crate) use check::{check_in_game, check_play, describe};
 pub use foul::{BadRiichi, Foul, Fouls};
 pub use position::{Claim, Discard, DrawReason, Illegal, Phase, Player, Position, Riichi};

@@ -35,10 +35,13 @@ fn is_regular(tiles: &Counts) -> bool {
 
 /// Seven pairs that all differ, or thirteen orphans: riichi's shapes that are their own yaku.
 pub fn is_irregular_riichi(tiles: &Counts) -> bool {
-    tiles.0.iter().filter(|&&count| count == 2).count() == 7
-        || (tiles.0.iter().filter(|&&count| count > 0).count() == 13
-            && tiles.kinds().all(Kind::is_orphan)
-            && tiles.total() == 14)
+    tiles.0.iter().filter(|&&count| count == 2).count() == 7 || is_thirteen_orphans(tiles)
+}
+
+pub fn is_thirteen_orphans(tiles: &Counts) -> bool {
+    tiles.0.iter().filter(|&&count| count > 0).count() == 13
+        && tiles.kinds().all(Kind::is_orphan)
+        && tiles.total() == 14
 }
 
 pub fn is_riichi_win(tiles: &Counts) -> bool {

@@ -165,7 +165,7 @@ codes! {
     ScoreFormula "score-formula" Warning "`s` is not what the fan and the base points give."
         "The hand is written with `s` as it stands." "Compare the hand with the site's replay.";
     ScoreChain "score-chain" Warning "A hand does not start with the scores that the hand before it left."
-        "Both hands are written with their own scores." "Compare the game with the site's table.";
+        "Both hands are written with their own scores." "Compare the game with the site's table, or fix the tool that wrote it.";
     TimeBackwards "time-backwards" Warning "An action is timed before the one ahead of it."
         "None: the order in the record counts." "Compare the hand with the site's replay.";
     FalseWin "false-win" Warning "A player declared a win with too few fan, and play went on."
@@ -232,8 +232,8 @@ codes! {
         "The viewer hangs or shows nothing." "Write it as in `30符2飜2000点`.";
     YakuText "yaku-text" Warning "A yaku is not written as `name(N飜)` or `name(役満)`."
         "The viewer hangs or leaves it out." "Write it as in `立直(1飜)`, with no other bracket.";
-    YakuName "yaku-name" Warning "A yaku's name is not one of Tenhou's 55."
-        "Tools that read the names, such as Tenhou's editor, do not know it." "Use Tenhou's spelling, such as `断幺九` or `役牌 白`.";
+    YakuName "yaku-name" Warning "A yaku's name is neither Tenhou's nor Mahjong Soul's."
+        "That win's list cannot be checked, and tools that read the names, such as Tenhou's editor, do not know it." "Use Tenhou's spelling, such as `断幺九` or `役牌 白`.";
     ResultClaim "result-claim" Warning "The result is not what the moves lead to."
         "The viewer shows a result that did not happen. If it is a win, Mortal stops, so the review copy ends as a draw." "Mend the result or the moves.";
     MeldOrder "meld-order" Warning "A meld's tiles, or an added kan's letter, do not lie as Tenhou lays them."
@@ -278,4 +278,20 @@ codes! {
         "Mortal stops there; the review copy ends before the call." "Mend the log. Chinese Official allows it after a flower's replacement.";
     FifthCopy "fifth-copy" Warning "A tile shows five times, indicators included, or a red five more often than `rule` or Mortal allows."
         "Mortal stops there; the review copy ends before it." "Mend the log.";
+
+    // Riichi results, and the chain between hands
+    WrongYaku "wrong-yaku" Warning "A win's yaku, han or dora are not those that its tiles and the play give."
+        "The result is written as it stands." "Fix the tool that wrote it.";
+    WrongPayment "wrong-payment" Warning "The deltas are not what the win or the draw pays, with honba, deposits and liability."
+        "The result is written as it stands." "Fix the tool that wrote it. A winner's delta includes the deposits; paying one is in no delta.";
+    MixedRules "mixed-rules" Warning "A result is right only under a house rule, such as rounded-up mangan, that another hand of the game contradicts."
+        "Both results are written as they stand." "Fix the tool that wrote it, or put hands of different tables into different files.";
+    DepositChain "deposit-chain" Warning "A hand does not start with the riichi deposits that the hand before it left."
+        "Both hands are written as they stand." "Fix the tool that wrote it. A riichi discard that is ronned pays no deposit.";
+    RoundChain "round-chain" Warning "A hand's round, dealer or honba does not follow from the result of the hand before it."
+        "Both hands are written as they stand." "Fix the tool that wrote it. The dealer stays after a win, when tenpai, and after an abortive draw.";
+    HandOrder "hand-order" Warning "A hand stands after a later hand of its game."
+        "The hands are written in the order of the input. Where it starts a document, a further game starts." "Sort the hands by round and honba.";
+    FinalScores "final-scores" Warning "The final scores in `sc` are not those that the last hand left."
+        "The viewer shows wrong standings." "Fix the tool that wrote it. Deposits that nobody won go to the leader.";
 }

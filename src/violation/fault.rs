@@ -36,6 +36,8 @@ pub enum Spot {
     FalseWin(usize),
     /// The payments.
     Deltas,
+    /// The final scores of the game that the hand ends.
+    FinalScores,
 }
 
 /// One thing that is wrong with a hand. Where the hand was read from an input, it becomes a

@@ -66,6 +66,11 @@ fn each_broken_file_raises_its_code_and_no_other() {
         let written = paths(&conversion, Output::Hands).len();
         let expected = match (code.severity(), name.ends_with(".jsonl")) {
             _ if code == Code::GameCutOff => 0,
+            _ if [Code::MixedRules, Code::DepositChain, Code::RoundChain, Code::HandOrder]
+                .contains(&code) =>
+            {
+                2
+            }
             (Severity::Warning, is_pair) => 1 + usize::from(is_pair),
             (_, is_pair) => usize::from(is_pair),
         };

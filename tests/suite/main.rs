@@ -1,5 +1,6 @@
 //! The library and the real binary, tested as users meet them.
 
+mod chain;
 mod codes;
 mod command;
 mod compression;
@@ -8,14 +9,17 @@ mod fan;
 mod limits;
 mod mjlog;
 mod mjlog_builder;
+mod planted;
 mod properties;
 mod reading;
 mod real_data;
+mod recount;
 #[cfg(unix)]
 mod rerun;
 mod review_copies;
 #[cfg(unix)]
 mod review_runs;
+mod riichi_game;
 mod soundness;
 #[cfg(unix)]
 mod stopping;

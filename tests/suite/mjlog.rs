@@ -3,14 +3,8 @@
 use paipu::{Output, convert_bytes};
 use serde_json::{Value, json};
 
-use crate::mjlog_builder::{Mjlog, oracle};
+use crate::mjlog_builder::{EVEN, IDLE, Mjlog, PINFU, READY, oracle};
 use crate::support::{codes, convert, everything, gzip, mjai_events, output};
-
-const EVEN: [i32; 4] = [250; 4];
-/// Waits on 1p and 4p.
-const READY: &str = "123456789m23p11s";
-const IDLE: [&str; 3] = ["147p247s1234567z", "268p258s1234567z", "369p369s1234567z"];
-const PINFU: &str = r#"ten="30,1000,0" yaku="7,1""#;
 
 fn table(hands: [&str; 4]) -> Mjlog {
     Mjlog::new(169).deal([0, 0, 0], EVEN, "9m", hands)
@@ -22,6 +16,12 @@ fn usual_table() -> Mjlog {
 
 fn ron(game: Mjlog) -> Mjlog {
     game.play("0=9p 1+8p 1-1p").win(0, 1, PINFU, [15, -15, 0, 0])
+}
+
+/// The dealer wins again, with one honba.
+fn second_ron(game: Mjlog, scores: [i32; 4]) -> Mjlog {
+    let game = game.deal([0, 1, 0], scores, "8m", [READY, IDLE[0], IDLE[1], IDLE[2]]);
+    game.play("0=9p 1+8p 1-1p").win(0, 1, PINFU, [18, -18, 0, 0])
 }
 
 /// The container, which must be what the oracle makes of the game too, and raise nothing.
@@ -63,10 +63,10 @@ fn the_header_is_tenhous_own() {
 fn an_added_kan_then_a_closed_kan_turn_their_indicators_in_order() {
     let game = table([READY, "99p1888m7777s147p", "268p258s1234567z", "368p369s1234567z"]);
     let game =
-        game.play("0=1z 1=2z 2=9p 1p99p 1-1m 2=3z 3=4z 0=5z 1+9p 1k9p 1+6z 1d2m 1a7777s 1d3m 1+7z 1-1p");
+        game.play("0=1z 1=2z 2=9p 1p99p 1-1m 2=3z 3=4z 0=5z 1+9p 1k9p 1+6z 1d7m 1a7777s 1d8m 1+7z 1-1p");
     let xml = game.win(0, 1, PINFU, [15, -15, 0, 0]).finish();
     let hand = &container(&xml)["log"][0];
-    assert_eq!((&hand[2], &hand[9]), (&json!([19, 12, 13]), &json!([60, 11, "2929k2929", "373737a37", 21])));
+    assert_eq!((&hand[2], &hand[9]), (&json!([19, 17, 18]), &json!([60, 11, "2929k2929", "373737a37", 21])));
     assert!(event_types(&xml).ends_with("tsumo kakan tsumo dora ankan dora tsumo dahai hora"));
 }
 
@@ -75,7 +75,7 @@ fn a_robbed_kan_turns_no_indicator_in_its_hand_or_the_next() {
     let game = table([READY, "44p1888m234567s7p", IDLE[1], IDLE[2]])
         .play("0=1z 1=2z 2=4p 1p44p 1-1m 2=3z 3=4z 0=5z 1+4p 1k4p");
     let game = game.win(0, 1, r#"ten="30,2900,0" yaku="3,1,7,1""#, [29, -29, 0, 0]);
-    let xml = ron(game.deal([0, 1, 0], EVEN, "8m", [READY, IDLE[0], IDLE[1], IDLE[2]])).finish();
+    let xml = second_ron(game, [279, 221, 250, 250]).finish();
     // The dealer let the first 4p pass, but has discarded since.
     let log = container(&xml);
     assert_eq!((&log["log"][0][2], &log["log"][1][2]), (&json!([19]), &json!([18])));
@@ -108,7 +108,8 @@ fn deposits_are_carried_over_a_draw() {
 
 #[test]
 fn each_winner_of_a_double_ron_has_their_own_deltas() {
-    let game = table([READY, "147p24789m12344z", "23p555666777z99s", "369p368s1122334z"]);
+    let game = table([READY, "147p24789m12344z", "147m23p556677z99s", "369p368s1122334z"]);
+    let game = game.play("0=5z 2p55z 2-1m 3=6z 2p66z 2-4m 3=7z 2p77z 2-7m 3=8s");
     let game = game.play("0=9p 1+8p 1-1p").win(
         2,
         1,
@@ -149,7 +150,7 @@ fn a_discard_after_a_pon_is_never_tsumogiri() {
 
 #[test]
 fn a_chi_after_the_69th_draw_is_legal() {
-    let game = table(["123456789m23p11s", "23m47p27s1234567z", IDLE[1], IDLE[2]])
+    let game = table(["123456789m29p15s", "23m47p27s1234567z", IDLE[1], IDLE[2]])
         .idle(0, 68)
         .play("0+1m 0-1m 1c23m 1-1z")
         .idle(2, 1);
@@ -184,12 +185,13 @@ fn a_disconnect_before_the_first_deal_is_listed() {
 fn a_win_on_an_open_kans_replacement_has_no_empty_discard() {
     let game =
         table([READY, "999p23456789s11z", "268p258m2345677z", "368p369m2345667z"]).play("0=9p 1m999p 1+1s");
-    let hand = container(&game.win(1, 1, r#"ten="40,1500,0" yaku="4,1""#, [-7, 15, -4, -4]).finish())["log"]
-        [0]
-    .take();
+    let hand =
+        container(&game.win(1, 1, r#"ten="40,2700,0" yaku="4,1,24,1""#, [-13, 27, -7, -7]).finish())["log"]
+            [0]
+        .take();
     assert_eq!(
         (&hand[8], &hand[9], &hand[16][2][3]),
-        (&json!(["m29292929", 31]), &json!([]), &json!("40符1飜400-700点"))
+        (&json!(["m29292929", 31]), &json!([]), &json!("40符2飜700-1300点"))
     );
 }
 
@@ -219,6 +221,17 @@ fn rules_without_red_fives_or_open_tanyao_are_followed() {
 }
 
 #[test]
+fn a_lobby_that_rounds_up_says_mangan() {
+    for (paid, expected) in [(116, "30符4飜11600点"), (120, "満貫12000点")] {
+        let game = table(["123456789m23p11s", IDLE[0], IDLE[1], IDLE[2]]).play("0=9p 1+8p 1-1p");
+        let worth = format!(r#"ten="30,{paid}00,0" yaku="7,1,24,2,52,1""#);
+        let conversion = convert(game.win(0, 1, &worth, [paid, -paid, 0, 0]).finish());
+        assert_eq!(codes(&conversion), [""; 0]);
+        assert_eq!(output(&conversion, Output::Games)["log"][0][16][2][3], expected);
+    }
+}
+
+#[test]
 fn chips_stay_in_the_standings_and_out_of_the_deltas() {
     let xml = ron(usual_table())
         .finish()
@@ -245,7 +258,7 @@ fn the_quirks_of_old_files_change_nothing() {
 fn a_game_cut_off_anywhere_keeps_its_finished_hands() {
     let first = ron(usual_table());
     let first_end = first.xml.len();
-    let xml = ron(first.deal([0, 1, 0], EVEN, "9m", [READY, IDLE[0], IDLE[1], IDLE[2]])).finish();
+    let xml = second_ron(first, [265, 235, 250, 250]).finish();
     for end in "<mjloggm ver=\"2.3\">".len()..xml.len() - "</mjloggm>".len() {
         let conversion = convert(&xml[..end]);
         assert_eq!(
@@ -271,8 +284,7 @@ fn a_damaged_result_is_an_error_even_beside_final_standings() {
 fn a_broken_hand_spares_the_others() {
     let game = usual_table().play("0=9p").raw("<E35/>").win(0, 1, PINFU, [15, -15, 0, 0]);
     let offset = game.xml.find("<E35/>").unwrap();
-    let conversion =
-        convert(ron(game.deal([0, 1, 0], EVEN, "9m", [READY, IDLE[0], IDLE[1], IDLE[2]])).finish());
+    let conversion = convert(second_ron(game, [265, 235, 250, 250]).finish());
     assert_eq!(
         (codes(&conversion), &conversion.report[0].violation.location.to_string()),
         (vec!["out-of-turn"], &format!("byte {offset}"))

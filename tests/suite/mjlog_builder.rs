@@ -2,6 +2,12 @@
 
 use std::fmt::Write;
 
+pub const EVEN: [i32; 4] = [250; 4];
+/// Waits on 1p and 4p, with pinfu and nothing else.
+pub const READY: &str = "233445567m23p11s";
+pub const IDLE: [&str; 3] = ["147p247s1234567z", "268p258s1234567z", "369p369s1234567z"];
+pub const PINFU: &str = r#"ten="30,1500,0" yaku="7,1""#;
+
 /// Tile ids by name: `5m`, `0m` for the red five, `1z` to `7z`.
 fn ids(text: &str) -> Vec<Vec<u32>> {
     let groups = text.split_inclusive(['m', 'p', 's', 'z']).map(|group| group.split_at(group.len() - 1));
@@ -160,10 +166,11 @@ impl Mjlog {
 
     /// Puts final standings on the last result.
     pub fn finish(self) -> String {
-        format!(
-            r#"{} owari="300,40.0,250,5.0,250,-15.5,200,-29.5" /></mjloggm>"#,
-            self.xml.strip_suffix(" />").unwrap()
-        )
+        self.finish_with("300,40.0,250,5.0,250,-15.5,200,-29.5")
+    }
+
+    pub fn finish_with(self, standings: &str) -> String {
+        format!(r#"{} owari="{standings}" /></mjloggm>"#, self.xml.strip_suffix(" />").unwrap())
     }
 }
 

@@ -9,11 +9,15 @@ use serde_json::Value;
 use crate::mjlog_builder::oracle;
 use crate::support::{Tree, codes, everything, output, tree};
 
+/// What was paid, the oracle's score text, and the right one.
+const ROUNDED_UP: [(u32, &str, &str); 2] =
+    [(12000, "30符4飜3900点∀", "満貫4000点∀"), (8000, "30符4飜2000-3900点", "満貫2000-4000点")];
+
 pub fn folder(below: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("PAIPU_REAL_DATA").expect("PAIPU_REAL_DATA is not set")).join(below)
 }
 
-fn files(below: &str, endings: &[&str]) -> Tree {
+pub fn files(below: &str, endings: &[&str]) -> Tree {
     let mut files = tree(&folder(below));
     files.retain(|path, _| endings.iter().any(|ending| path.ends_with(ending)));
     assert!(!files.is_empty());
@@ -131,6 +135,12 @@ fn mjlog_raises_no_false_alarm_and_agrees_with_mjlog2json() {
                 results.for_each(|deltas| deltas.as_array_mut().unwrap().truncate(4));
                 let chips = expected["sc"].as_array_mut().unwrap().iter_mut().skip(8).step_by(2);
                 chips.for_each(|count| *count = (count.as_i64().unwrap() / 100).into());
+            }
+            // The oracle words a score by its han and fu, even where the lobby paid it as a mangan.
+            for (paid, by_fu, mangan) in ROUNDED_UP {
+                if xml.contains(&format!(r#"ten="30,{paid},0""#)) {
+                    expected = serde_json::from_str(&expected.to_string().replace(by_fu, mangan)).unwrap();
+                }
             }
             assert_eq!(found, expected, "{path}");
             compared += 1;

@@ -33,9 +33,12 @@ pub fn win(tag: &Attributes) -> Result<Win, Violation> {
     for id in yakuman {
         list.push((named("yakuman", id)?, Han::Yakuman(1)));
     }
-    let [fu] = tag.numbers::<u8, 1>("ten")?;
-    let worth = Worth::Yaku(YakuScore { fu: Some(fu), list, rounds_up: false });
-    Ok(Win { deltas: Some(deltas(tag)?), winner, from, liable, worth })
+    let [fu, paid] = tag.numbers::<u32, 2>("ten")?;
+    let fu = u8::try_from(fu).map_err(|_| tag.wrong("ten", "the fu, then the points"))?;
+    let mut score = YakuScore { fu: Some(fu), list, rounds_up: false };
+    // Only the payment shows that a lobby rounds up: unrounded, these never come to whole thousands.
+    score.rounds_up = matches!((score.han(), fu), (4, 30) | (3, 60)) && paid % 1000 == 0;
+    Ok(Win { deltas: Some(deltas(tag)?), winner, from, liable, worth: Worth::Yaku(score) })
 }
 
 pub fn draw(tag: &Attributes) -> Result<Outcome, Violation> {

@@ -1,6 +1,6 @@
-//! How a log's keys spell its rules and its date.
+//! How a log's keys spell its rules, its date and its final scores.
 
-use crate::model::{Date, McrRules, RiichiRules, Rules};
+use crate::model::{Date, McrRules, RiichiRules, Rules, Scores, Seat};
 use crate::record::{Extra, LogKeys};
 
 /// No log of Tenhou's own has this in its `disp`.
@@ -59,6 +59,14 @@ pub fn keys_of(rules: &Rules) -> LogKeys {
             .collect(),
     };
     LogKeys { disp: Some(disp), rule, ..LogKeys::default() }
+}
+
+/// The scores in `sc`, which lists each seat's score and then its placement points.
+pub fn final_scores(keys: &LogKeys) -> Option<Scores> {
+    let numbers: Vec<f64> = serde_json::from_str(keys.get(Extra::STANDINGS)?.json()).ok()?;
+    // The empty seat of a table of three may be left out.
+    let score = |seat: Seat| numbers.get(2 * seat.index()).map_or(0, |&score| score as i32);
+    (numbers.len() >= 6).then(|| Scores::from_fn(score))
 }
 
 /// The day in Japan that a log's id such as `2020010100gm-00a9-0000-12345678` starts with.

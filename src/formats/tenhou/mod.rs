@@ -7,5 +7,5 @@ mod result_text;
 mod spelling;
 pub mod write;
 
-pub use keys::{date_of_id, keys_of, rules_of, says_three_players};
+pub use keys::{date_of_id, final_scores, keys_of, rules_of, says_three_players};
 pub use spelling::*;

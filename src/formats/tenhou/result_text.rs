@@ -1,7 +1,9 @@
 //! How a log words a result: the names of draws, score texts, yaku and fan.
 
 use crate::formats::json_out::Json;
-use crate::model::{Ending, Fan, FanItem, FanName, FanScore, Han, Rules, Seat, Win, Worth, Yaku, YakuScore};
+use crate::model::{
+    Ending, Fan, FanItem, FanName, FanScore, Han, Kind, Rules, Seat, Win, Worth, Yaku, YakuScore,
+};
 use crate::record::Note;
 
 pub const WIN: &str = "和了";
@@ -29,9 +31,23 @@ pub fn ending(name: &str) -> Option<Ending> {
     ENDINGS.iter().find(|(_, known)| *known == name).map(|&(ending, _)| ending)
 }
 
-/// One of the names that Tenhou itself has.
-pub fn yaku(name: &str) -> Option<Yaku> {
-    Yaku::ALL[..Yaku::TENHOU_COUNT].iter().copied().find(|yaku| yaku.name() == name)
+/// The winds of a winner. Mahjong Soul's names for their triplets do not say which they are.
+#[derive(Clone, Copy)]
+pub struct Winds {
+    pub seat: Kind,
+    pub round: Kind,
+}
+
+/// A yaku by Tenhou's name, or by Mahjong Soul's in Japanese or English.
+pub fn yaku(name: &str, winds: Winds) -> Option<Yaku> {
+    let find = |name_of: fn(Yaku) -> &'static str| Yaku::ALL.into_iter().find(|&yaku| name_of(yaku) == name);
+    find(Yaku::name).or_else(|| match name {
+        "役牌:自風牌" | "Seat Wind" => Yaku::seat_wind(winds.seat),
+        "役牌:場風牌" | "Prevalent Wind" => Yaku::round_wind(winds.round),
+        "ダブル立直" => Some(Yaku::DoubleRiichi),
+        "国士無双十三面待ち" => Some(Yaku::ThirteenOrphansThirteenWaits),
+        _ => find(Yaku::english),
+    })
 }
 
 /// The two parts of `立直(1飜)` or `大三元(役満)`.
@@ -52,14 +68,14 @@ pub fn split_item(note: &Note) -> Option<(&str, Han)> {
 }
 
 /// What a win's score text and list say, if all of the list is known.
-pub fn worth(notes: &[Note], rules: &Rules) -> Option<Worth> {
+pub fn worth(notes: &[Note], rules: &Rules, winds: Winds) -> Option<Worth> {
     let (score_text, items) = notes.split_first().filter(|(_, items)| !items.is_empty())?;
     let before = |unit| if let Note::Text(text) = score_text { Some(text.split_once(unit)?.0) } else { None };
     let items = items.iter().map(split_item);
     Some(match rules {
         Rules::Riichi(_) => Worth::Yaku(YakuScore {
             fu: before('符').and_then(|fu| fu.parse().ok()),
-            list: items.map(|item| Some((yaku(item?.0)?, item?.1))).collect::<Option<_>>()?,
+            list: items.map(|item| Some((yaku(item?.0, winds)?, item?.1))).collect::<Option<_>>()?,
             rounds_up: false,
         }),
         Rules::Mcr(_) => Worth::Fan(FanScore {

@@ -7,6 +7,7 @@ mod player;
 pub use phase::{DrawReason, Illegal, Phase};
 pub use player::{Player, Riichi};
 
+use super::shape;
 use crate::model::{BySeat, Counts, Hand, HandId, Kind, MeldKind, Rules, Scores, Seat, Tile};
 
 /// The table at one moment of a hand.
@@ -227,7 +228,15 @@ impl Position {
         if let Phase::Drawn { seat: drawer, tile, .. } = self.phase {
             return (drawer == seat).then_some(Claim { from: seat, tile, concealed });
         }
-        let (from, tile) = self.phase.offer().filter(|&(from, _)| from != seat)?;
+        let offer = self.phase.offer().or_else(|| self.closed_kan_to_rob(&concealed));
+        let (from, tile) = offer.filter(|&(from, _)| from != seat)?;
         Some(Claim { from, tile, concealed: tile.kind().map_or(concealed, |kind| concealed.with(kind)) })
+    }
+
+    /// Some riichi tables, Mahjong Soul's among them, let thirteen orphans rob a closed kan.
+    fn closed_kan_to_rob(&self, concealed: &Counts) -> Option<(Seat, Tile)> {
+        let (Phase::Kan { seat, meld }, Rules::Riichi(_)) = (self.phase, self.rules) else { return None };
+        let is_completed = || shape::is_thirteen_orphans(&concealed.with(meld.lowest()));
+        (meld.kind() == MeldKind::ClosedKan && is_completed()).then(|| (seat, meld.tile()))
     }
 }

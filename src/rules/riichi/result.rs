@@ -14,7 +14,8 @@ pub(in crate::rules) fn check_result(check: &mut Check, end: &Position) {
             check.add(foul.code(), Spot::Win(index), message);
         }
     }
-    if end.phase().offer().is_none() && !matches!(end.phase(), Phase::Drawn { .. }) {
+    let is_won = check.hand.outcome.wins().iter().any(|win| end.claim(win.winner).is_some());
+    if !is_won && end.phase().offer().is_none() && !matches!(end.phase(), Phase::Drawn { .. }) {
         if !check.has(Code::ResultClaim) {
             check.add(
                 Code::ResultClaim,
@@ -30,7 +31,7 @@ pub(in crate::rules) fn check_result(check: &mut Check, end: &Position) {
 }
 
 /// What that ending needs, if the hand lacks it.
-fn unmet_condition(ending: Ending, end: &Position) -> Option<String> {
+pub fn unmet_condition(ending: Ending, end: &Position) -> Option<String> {
     let players = || Seat::ALL.into_iter().map(|seat| end.player(seat));
     let (is_met, needs) = match ending {
         Ending::Exhaustive | Ending::NagashiMangan | Ending::AllTenpai | Ending::NoneTenpai => {

@@ -8,7 +8,7 @@ use crate::formats::field::{Field, Scalar};
 use crate::formats::tenhou::{self, mcr_points};
 use crate::limits;
 use crate::model::{BySeat, Hand, HandId, Header, Rules, Seat, Tile};
-use crate::record::{Fragment, Missing, Record, RecordedHand, SourceMap, Wording};
+use crate::record::{Extra, Fragment, Missing, Record, RecordedHand, SourceMap, Wording};
 use crate::violation::{At, Code, Location, Spot, Violations, excerpt};
 
 pub const LOG: At = At::top("log");
@@ -66,8 +66,14 @@ impl Reader<'_> {
         let deal = BySeat::from_fn(|seat| self.deal(seat, out)).complete();
         let moves = BySeat::from_fn(|seat| self.moves(seat, out)).complete();
         let mut wording = Wording::default();
-        let outcome =
-            result::read(&self.wire.result, self.at(WireHand::RESULT), &self.header.rules, &mut wording, out);
+        let outcome = result::read(
+            &self.wire.result,
+            self.at(WireHand::RESULT),
+            &self.header.rules,
+            id.unwrap_or_default(),
+            &mut wording,
+            out,
+        );
 
         let id = id?;
         let last_mover = outcome.as_ref().and_then(|outcome| Some(outcome.wins().first()?.from));
@@ -178,6 +184,7 @@ impl SourceMap for HandMap {
                 return source.location(self.place);
             }
             Spot::Whole | Spot::Deal | Spot::Event(_) => return LOG.index(self.place).into(),
+            Spot::FinalScores => return At::top(Extra::STANDINGS).into(),
             Spot::Round => WireHand::ROUND,
             Spot::Scores => WireHand::SCORES,
             Spot::Indicators | Spot::Indicator(_) => WireHand::INDICATORS,

@@ -3,8 +3,8 @@
 use super::hand::numbers;
 use super::wire::ResultPart;
 use crate::formats::field::{Field, List, Scalar};
-use crate::formats::tenhou::result_text::{self, WIN};
-use crate::model::{BySeat, Ending, Outcome, Rules, Scores, Seat, Win, Worth};
+use crate::formats::tenhou::result_text::{self, WIN, Winds};
+use crate::model::{BySeat, Ending, HandId, Outcome, Rules, Scores, Seat, Win, Worth};
 use crate::record::{Note, Wording};
 use crate::violation::{At, Code, Violations, excerpt};
 
@@ -12,6 +12,7 @@ pub fn read(
     result: &Field<List<ResultPart, 9>>,
     at: At,
     rules: &Rules,
+    id: HandId,
     wording: &mut Wording,
     out: &mut Violations,
 ) -> Option<Outcome> {
@@ -40,7 +41,7 @@ pub fn read(
         let wins = parts
             .chunks(2)
             .enumerate()
-            .map(|(n, pair)| read_win(&pair[0], &pair[1], at, 1 + 2 * n, rules, out));
+            .map(|(n, pair)| read_win(&pair[0], &pair[1], at, 1 + 2 * n, rules, id, out));
         let wins: Vec<_> = wins.collect();
         let (wins, notes) = wins.into_iter().collect::<Option<_>>()?;
         wording.notes = notes;
@@ -116,6 +117,7 @@ fn read_win(
     at: At,
     index: usize,
     rules: &Rules,
+    id: HandId,
     out: &mut Violations,
 ) -> Option<(Win, Vec<Note>)> {
     let deltas = read_deltas(deltas, at.index(index), out);
@@ -144,18 +146,22 @@ fn read_win(
     if details.len == 3 {
         out.add(Code::ScoreText, at, "found no score text, but the viewer needs one such as 30符2飜2000点");
     }
+    let winds =
+        Winds { seat: rules.seat_wind(winner.unwrap_or_default(), id.dealer_by_round()), round: id.wind() };
     let notes = items.map(|(n, item)| {
         let note = match item {
             Scalar::Int(number) => Note::Number(*number),
             Scalar::Text(text) => Note::Text(text.to_string()),
         };
-        if let Some((code, expected)) = if n == 3 { score_fault(&note) } else { yaku_fault(&note, rules) } {
+        if let Some((code, expected)) =
+            if n == 3 { score_fault(&note) } else { yaku_fault(&note, rules, winds) }
+        {
             out.add(code, at.index(n), format_args!("found {}, but {expected}", excerpt(&item.to_string())));
         }
         note
     });
     let notes: Vec<_> = notes.collect();
-    let worth = result_text::worth(&notes, rules).unwrap_or(Worth::Unstated);
+    let worth = result_text::worth(&notes, rules, winds).unwrap_or(Worth::Unstated);
     Some((Win { deltas: Some(deltas?), winner: winner?, from: from?, liable: liable?, worth }, notes))
 }
 
@@ -164,11 +170,11 @@ fn score_fault(note: &Note) -> Option<(Code, &'static str)> {
     (!is_sound).then_some((Code::ScoreText, "the viewer needs a string with digits and 点"))
 }
 
-fn yaku_fault(note: &Note, rules: &Rules) -> Option<(Code, &'static str)> {
+fn yaku_fault(note: &Note, rules: &Rules, winds: Winds) -> Option<(Code, &'static str)> {
     match result_text::split_item(note) {
         None => Some((Code::YakuText, "the viewer needs a string such as 立直(1飜) or 大三元(役満)")),
-        Some((name, _)) if matches!(rules, Rules::Riichi(_)) && result_text::yaku(name).is_none() => {
-            Some((Code::YakuName, "Tenhou's editor knows only its own 55 yaku names"))
+        Some((name, _)) if matches!(rules, Rules::Riichi(_)) && result_text::yaku(name, winds).is_none() => {
+            Some((Code::YakuName, "neither Tenhou nor Mahjong Soul has a yaku of that name"))
         }
         Some(_) => None,
     }

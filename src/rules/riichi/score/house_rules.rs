@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};
 
+use serde::{Deserialize, Serialize};
+
 /// One way in which a table departs from Tenhou's ranked rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HouseRule {
@@ -88,7 +90,7 @@ impl fmt::Display for HouseRule {
 }
 
 /// A set of house rules. The empty one, which is the default, means Tenhou's ranked rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HouseRules(u32);
 
 impl HouseRules {
@@ -121,16 +123,6 @@ impl HouseRules {
         let next =
             move |subset: &Self| (*subset != self).then(|| Self(subset.0.wrapping_sub(self.0) & self.0));
         std::iter::successors(Some(Self::NONE), next)
-    }
-
-    /// The set as a number, for storage.
-    pub const fn to_bits(self) -> u32 {
-        self.0
-    }
-
-    /// The reverse of [`Self::to_bits`].
-    pub const fn from_bits(bits: u32) -> Self {
-        Self(bits & ((1 << HouseRule::ALL.len()) - 1))
     }
 }
 

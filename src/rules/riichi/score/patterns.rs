@@ -24,7 +24,7 @@ fn bit(kind: Kind) -> Kinds {
     1 << kind.index()
 }
 
-/// A set of yaku.
+/// A set of yaku, of the 55 that Tenhou has.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct YakuSet(u64);
 
@@ -43,7 +43,7 @@ impl YakuSet {
 
     pub fn iter(mut self) -> impl Iterator<Item = Yaku> {
         std::iter::from_fn(move || {
-            let yaku = *Yaku::ALL.get(self.0.trailing_zeros() as usize)?;
+            let yaku = *Yaku::ALL[..Yaku::TENHOU_COUNT].get(self.0.trailing_zeros() as usize)?;
             self.0 &= self.0 - 1;
             Some(yaku)
         })
@@ -184,13 +184,9 @@ pub fn of_reading(reading: &Reading, hand: &WinningHand) -> YakuSet {
 
 /// The yaku that three of this kind give.
 pub fn of_honour_triplet(kind: Kind, hand: &WinningHand) -> impl Iterator<Item = Yaku> + use<> {
-    let among = |yaku: &[Yaku], first: Kind| yaku.get(kind.index().checked_sub(first.index())?).copied();
-    let seat = among(&[SeatEast, SeatSouth, SeatWest, SeatNorth], Kind::EAST);
-    let round = among(&[RoundEast, RoundSouth, RoundWest, RoundNorth], Kind::EAST);
-    let dragon = among(&[WhiteDragon, GreenDragon, RedDragon], Kind::WHITE);
-    [round.filter(|_| kind == hand.round_wind), seat.filter(|_| kind == hand.seat_wind), dragon]
-        .into_iter()
-        .flatten()
+    let round = Yaku::round_wind(kind).filter(|_| kind == hand.round_wind);
+    let seat = Yaku::seat_wind(kind).filter(|_| kind == hand.seat_wind);
+    [round, seat, Yaku::dragon(kind)].into_iter().flatten()
 }
 
 /// The yaku in the order in which Tenhou lists them.
