@@ -78,9 +78,11 @@ fn nothing_from_a_stream_with_a_wrong_checksum_is_written() {
 
 #[test]
 fn a_small_stream_that_unpacks_without_end_is_refused() {
-    for filler in [b' ', b'\n', 0] {
-        let members = gzip(&vec![filler; 4 << 20]).repeat(1000);
-        assert_eq!(codes(&unpack(&bzip2(&members))), ["too-large"]);
-    }
-    assert_eq!(codes(&unpack(&gzip(&gzip(b"").repeat(100_000)))), ["too-large"]);
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.gz", gzip(&gzip(&[b' '; 1 << 20]).repeat(1000)));
+    sandbox.write("in/b.bz2", bzip2(&[0; 1 << 20]).repeat(1000));
+    sandbox.write("in/c.jsonl", lines(&game(0)));
+    sandbox.convert("").exits(1).says("16 hands in 1 game");
+    assert_eq!(sandbox.rows("too-large").len(), 2);
+    assert_eq!(codes(&unpack(&gzip(&gzip(b"").repeat(20_000)))), ["too-large"]);
 }

@@ -32,13 +32,14 @@ pub struct Block {
 }
 
 impl Block {
+    /// Whether its text starts where the file's does.
     pub(super) fn is_first(&self) -> bool {
         self.start.offset == 0
     }
 
-    /// Whether it is all of its file.
+    /// Whether it is its file's only block. Text before it may have been passed over all the same.
     pub fn is_whole_file(&self) -> bool {
-        self.is_first() && self.is_last
+        self.allowance.block == 1 && self.is_last
     }
 }
 

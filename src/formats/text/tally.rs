@@ -142,7 +142,8 @@ pub(super) struct Allowance {
     /// What the file may waste up to the block's end.
     pub most_waste: u64,
     pub is_compressed: bool,
-    block: usize,
+    /// The number of its block, from 1.
+    pub block: usize,
     /// A file of one block needs none.
     wasted: Option<Arc<Mutex<WasteByBlock>>>,
 }
