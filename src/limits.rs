@@ -18,11 +18,12 @@ pub const MOVES_PER_PLAYER: usize = 200;
 pub const HANDS: usize = 1000;
 /// Records of a bundle that is read as one document.
 pub const RECORDS: usize = 10_000;
-/// Faults of one log, after which its further hands are not read.
+/// Faults of one log, after which its further hands are dropped.
 pub const FAULTS: usize = 10_000;
-/// Rows that one hand gets for one code. Each sound hand adds as many to [`ROWS`].
+/// Rows that one hand gets for one code.
 pub const ROWS_PER_HAND: usize = 10;
 /// Rows that one record gets for one code, and that a file gets for its records without a sound hand.
+/// Sound hands add to both.
 pub const ROWS: usize = 100;
 
 /// Bytes that any file may unpack to, and that it may waste on what gives no hand.

@@ -1,7 +1,8 @@
 //! How hands join a record, and how their faults become its violations.
 
 use super::{Record, RecordedHand};
-use crate::violation::{Fault, Spot, Violation};
+use crate::limits;
+use crate::violation::{Code, Fault, Spot, Violation};
 
 /// A malformed hand, with its broken parts filled in so that the others can still be checked.
 #[derive(Clone, Debug)]
@@ -61,23 +62,35 @@ impl Record {
             };
             let rows = faults.into_iter().map(place).chain(last.map(|last| Violation { hand, ..last }));
             found.extend(rows.map(|row| ((recorded.rows_before, recorded.place), row)));
+            found.len() <= limits::FAULTS
         };
+        let mut goes_on = true;
         let mut hands = std::mem::take(&mut self.hands);
         hands.retain_mut(|recorded| {
+            if !goes_on {
+                return false;
+            }
             let faults = find(self, recorded, true);
             let is_sound = !faults.iter().any(Fault::is_error);
-            note(recorded, faults, None);
+            goes_on = note(recorded, faults, None);
             is_sound
         });
         for Fragment { mut recorded, missing, breaks_off } in std::mem::take(&mut self.fragments) {
+            if !goes_on {
+                break;
+            }
             let mut faults = find(self, &mut recorded, false);
             faults.retain(|fault| !missing.covers(fault.spot));
             let breaks_off = breaks_off.filter(|_| !faults.iter().any(Fault::is_error));
-            note(&recorded, faults, breaks_off);
+            goes_on = note(&recorded, faults, breaks_off);
         }
         self.hands = hands;
         if !found.is_empty() {
             self.merge(found);
+        }
+        if !goes_on {
+            let message = format!("found more than {} faults; the later hands are dropped", limits::FAULTS);
+            self.violations.push(Violation::new(Code::TooLarge, self.location.clone(), message));
         }
     }
 

@@ -116,6 +116,25 @@ fn one_hand_with_thousands_of_faults_gives_a_few_rows() {
 }
 
 #[test]
+fn a_log_with_masses_of_fouls_is_not_checked_to_its_end() {
+    let mut log = fixture_json("tenhou/ron.json");
+    for seat in 0..4 {
+        log["log"][0][5 + 3 * seat] = vec![11; 200].into();
+        log["log"][0][6 + 3 * seat] = vec!["r60"; 200].into();
+    }
+    log["log"] = vec![log["log"][0].clone(); 100].into();
+    let conversion = convert(log);
+    assert!(conversion.report.len() < ROWS && codes(&conversion).contains(&"too-large"));
+}
+
+#[test]
+fn faults_are_not_excused_by_the_hands_around_them() {
+    let text = format!("{}\n{}", fixture_json("tenhou/ron.json"), "{bad}\n".repeat(14)).repeat(20_000);
+    let records: Vec<_> = paipu::read_records("x.jsonl.gz", &gzip(text.as_bytes())[..]).collect();
+    assert_eq!((records.len(), records[0].violations[0].code), (1, Code::TooLarge));
+}
+
+#[test]
 fn no_long_text_is_copied_into_files_or_rows() {
     let long = "x".repeat(EXTRA_BYTES + 1);
     let (log, record) = (fixture_json("tenhou/ron.json"), game(0).remove(0));

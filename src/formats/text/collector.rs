@@ -11,7 +11,7 @@ use crate::violation::{Code, Location, Severity, Violation};
 // Costs are in bytes of text that take as long to read.
 const FAULT_COST: u64 = 1024;
 /// Of a document that is only passed over.
-const SKIP_COST: u64 = 64;
+const SKIP_COST: u64 = 128;
 /// Of each byte of a header, which every hand file repeats.
 const COPY_COST: u64 = 8;
 /// What a sound hand may cost without any of it being waste.
@@ -35,8 +35,10 @@ pub struct Collector<'a> {
     sharing: (u64, Option<usize>),
     /// Records that get no rows: how many, and the first one with an error, or else the first.
     unlisted: (u64, Option<Record>),
-    /// What the documents so far have cost, and what their hands are worth.
-    cost: u64,
+    /// What records have cost beyond the worth of their own hands.
+    waste: u64,
+    /// The text that was parsed or unpacked, and how much of it the hands make up for.
+    text: u64,
     worth: u64,
 }
 
@@ -58,19 +60,24 @@ impl<'a> Collector<'a> {
             waste_left: allowance.left(),
             sharing: (0, None),
             unlisted: (0, None),
-            cost: 0,
+            waste: 0,
+            text: 0,
             worth: 0,
         }
     }
 
     /// Counts text that was parsed or unpacked.
     pub fn charge(&mut self, bytes: usize) {
-        self.cost += bytes as u64;
+        self.text += bytes as u64;
     }
 
     /// Whether the file has wasted so much that reading must stop.
     pub fn is_spent(&self) -> bool {
-        self.cost.saturating_sub(self.worth) > self.waste_left
+        self.wasted() > self.waste_left
+    }
+
+    fn wasted(&self) -> u64 {
+        self.waste + self.text.saturating_sub(self.worth)
     }
 
     /// Takes the record that a whole document gave.
@@ -83,9 +90,12 @@ impl<'a> Collector<'a> {
         (self.check)(&mut record);
         record.violations.extend(self.note.take());
         let hands = record.hands.len() as u64;
-        self.cost += record.violations.iter().map(cost_of).sum::<u64>();
-        self.cost += COPY_COST * hands * header_bytes(&record);
-        self.worth += HAND_WORTH * hands;
+        let faults = record.violations.iter().map(cost_of).sum::<u64>();
+        let cost = faults + COPY_COST * hands.max(1) * header_bytes(&record);
+        let worth = HAND_WORTH * hands;
+        // Hands make up for any text around them, but for no faults of other records.
+        self.waste += cost.saturating_sub(worth);
+        self.worth += worth.saturating_sub(cost);
         self.tally.hands += hands;
 
         if self.shares_last_row(&record) {
@@ -135,6 +145,7 @@ impl<'a> Collector<'a> {
     /// `length` is how much of the block was read.
     pub(super) fn finish(mut self, length: usize) -> (Vec<Record>, Tally) {
         self.close_shared_row();
+        self.tally.waste = self.wasted();
         let Self { block, mut records, mut tally, .. } = self;
         // The file's early end is the cause of these.
         if let Some(last) = records.last_mut().filter(|_| block.ending.is_some()) {
@@ -143,7 +154,6 @@ impl<'a> Collector<'a> {
         if let (count, Some(example)) = &self.unlisted {
             tally.unlisted.add(*count, &example.violations);
         }
-        tally.waste = self.cost.saturating_sub(self.worth);
         if tally.waste > 0 {
             tally.line = block.start.after(&block.text[..length]).line;
         }

@@ -100,7 +100,7 @@ impl Tally {
     }
 
     pub(super) fn has_rows_left(&self) -> bool {
-        self.rows < limits::ROWS as u64 + limits::ROWS_PER_HAND as u64 * self.hands
+        self.rows < limits::ROWS as u64 + self.hands
     }
 
     /// Whether the file's further blocks need not be read.
