@@ -28,6 +28,7 @@ pub use convert::{Conversion, convert_bytes, parse_records, read_records};
 pub use export::csv::{IndexRow, ReportRow};
 pub use export::game::{Emit, Output, OutputFile};
 pub use export::{Page, url};
+pub use formats::mjai::event as mjai;
 pub use violation::{Code, Fault, Location, PathStep, Severity, Spot, Violation};
 
 #[cfg(doctest)]

@@ -1,3 +1,4 @@
 //! mjai: one JSON event a line.
 
+pub mod event;
 pub mod write;
