@@ -226,7 +226,8 @@ impl Rendered {
         if emit.has(Output::Mjai) {
             let hands = hands().filter(|hand| !has_copy || hand.review_text().is_some());
             let events: Vec<_> = hands.map(|hand| &hand.mjai[..]).collect();
-            let bytes = mjai::game(container.names, &tenhou::rules_of(&keys), &events);
+            let has_three_seats = container.hands.iter().any(|placed| placed.record.has_three_seats);
+            let bytes = mjai::game(container.names, &tenhou::rules_of(&keys, has_three_seats), &events);
             self.add_file(Output::Mjai, &container.stem, bytes, rows);
         }
     }

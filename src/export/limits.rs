@@ -13,7 +13,9 @@ use crate::violation::{At, Code, Fault, Spot, Violation, excerpt};
 /// their rules, and no wording of them can be wrong.
 pub fn check_keys(record: &Record) -> Vec<Violation> {
     let is_json = record.hands.iter().any(|recorded| recorded.wording.is_some());
-    let Some(keys) = record.keys.as_ref().filter(|_| is_json) else { return Vec::new() };
+    // mjai-reviewer takes no three-player game, whatever its keys say.
+    let matters = is_json && !record.header.rules.has_three_seats();
+    let Some(keys) = record.keys.as_ref().filter(|_| matters) else { return Vec::new() };
     let refuse = |code, why| {
         let found = excerpt(keys.disp.as_deref().unwrap_or_default());
         Violation::new(code, At::top("rule").key("disp"), format!("found {found}, which {why}"))
@@ -106,7 +108,9 @@ fn add_scores_and_round(hand: &Hand, header: &Header, faults: &mut Vec<Fault>) {
             format_args!("found the scores {scores:?}, but mjai-reviewer expects points such as 25000");
         faults.push(Fault::new(Code::ScoresScaled, Spot::Scores, message));
     }
-    if let Some(&seat) = header.rules.seats().iter().find(|&&seat| hand.scores[seat] < 0) {
+    if !header.rules.has_three_seats()
+        && let Some(&seat) = header.rules.seats().iter().find(|&&seat| hand.scores[seat] < 0)
+    {
         let (name, score) = (header.player(seat), hand.scores[seat]);
         let message =
             format_args!("{name} starts at {score}, but the hosted mjai-reviewer refuses negative scores");

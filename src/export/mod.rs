@@ -40,7 +40,10 @@ pub fn tenhou_json(record: &Record) -> Vec<u8> {
 
 /// The record's hands, whole, as the mjai events that mjai-reviewer makes of [`tenhou_json`].
 pub fn mjai(record: &Record) -> Vec<u8> {
-    let hands: Vec<_> =
-        record.hands.iter().map(|hand| mjai_writer::hand(&LogHand::of(record, hand).hand)).collect();
+    let hands: Vec<_> = record
+        .hands
+        .iter()
+        .map(|hand| mjai_writer::hand(&LogHand::of(record, hand).hand, &record.header.rules))
+        .collect();
     mjai_writer::game(&mapping::names(record), &record.header.rules, &hands)
 }

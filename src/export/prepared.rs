@@ -20,6 +20,7 @@ pub struct PreparedRecord {
     /// In the order of the log's `name`.
     pub(super) names: BySeat<String>,
     pub(super) keys: LogKeys,
+    pub(super) has_three_seats: bool,
     /// Its sound hands; none if nothing is to be written.
     pub hands: Vec<PreparedHand>,
 }
@@ -52,13 +53,14 @@ impl PreparedRecord {
     /// Writes out what the outputs of `emit` need.
     pub fn new(record: Record, emit: Emit) -> Self {
         if emit.is_empty() {
-            let (names, keys, hands) = Default::default();
-            return Self { facts: RecordFacts::of(record), names, keys, hands };
+            let (names, keys, has_three_seats, hands) = Default::default();
+            return Self { facts: RecordFacts::of(record), names, keys, has_three_seats, hands };
         }
         let (names, keys) = (mapping::names(&record).into_owned(), mapping::keys(&record).into_owned());
-        let refusal = review::refusal(&keys);
+        let refusal = review::refusal(&record.header.rules, &keys);
         let hands = record.hands.iter().map(|hand| PreparedHand::new(&record, hand, refusal, emit)).collect();
-        Self { facts: RecordFacts::of(record), names, keys, hands }
+        let has_three_seats = record.header.rules.has_three_seats();
+        Self { facts: RecordFacts::of(record), names, keys, has_three_seats, hands }
     }
 }
 
@@ -67,6 +69,8 @@ impl PreparedHand {
     fn new(record: &Record, recorded: &RecordedHand, refusal: Option<Code>, emit: Emit) -> Self {
         let whole = LogHand::of(record, recorded);
         let (copy, review_cut) = match refusal {
+            // No choice of outputs would give such a game a copy, and `review` has to know that.
+            Some(Code::ThreePlayers) => (ReviewCopy::LeftOut, refusal),
             _ if !emit.has(Output::Review) && !emit.has(Output::Mjai) => (ReviewCopy::LeftOut, None),
             Some(code) => (ReviewCopy::LeftOut, Some(code)),
             None => review::copy(record, &whole),
@@ -82,7 +86,11 @@ impl PreparedHand {
             text: whole.text(),
             review,
             review_cut,
-            mjai: if emit.has(Output::Mjai) { mjai::write::hand(&reviewed.hand) } else { Vec::new() },
+            mjai: if emit.has(Output::Mjai) {
+                mjai::write::hand(&reviewed.hand, &record.header.rules)
+            } else {
+                Vec::new()
+            },
         }
     }
 

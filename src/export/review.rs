@@ -19,10 +19,11 @@ pub enum ReviewCopy<'a> {
     LeftOut,
 }
 
-/// Why a log with these keys can have no review copy.
-pub fn refusal(keys: &LogKeys) -> Option<Code> {
-    match tenhou::rules_of(keys) {
+/// Why a game with these rules and keys can have no review copy.
+pub fn refusal(rules: &Rules, keys: &LogKeys) -> Option<Code> {
+    match rules {
         Rules::Mcr(_) => None,
+        Rules::Riichi(rules) if rules.has_three_seats => Some(Code::ThreePlayers),
         Rules::Riichi(_) if tenhou::says_three_players(keys) => Some(Code::DispThree),
         Rules::Riichi(rules) => rules.is_east_only.then_some(Code::EastOnly),
     }
@@ -30,7 +31,7 @@ pub fn refusal(keys: &LogKeys) -> Option<Code> {
 
 /// The keys of a container's review copy. Mortal refuses East-only games, so no Chinese Official copy is one.
 pub fn keys(keys: &LogKeys) -> Cow<'_, LogKeys> {
-    match tenhou::rules_of(keys) {
+    match tenhou::rules_of(keys, false) {
         Rules::Mcr(_) => Cow::Owned(LogKeys {
             others: keys.others.clone(),
             ..tenhou::keys_of(&Rules::Mcr(McrRules::default()))

@@ -3,7 +3,7 @@
 use super::{Action, Event, MeldKind};
 
 /// A closed kan turns its indicator at once. An open or added kan turns it before the next discard or
-/// closed kan, or, if an added kan follows, before that kan's replacement.
+/// closed kan, or, if an added kan or a North follows, before the replacement for that.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DoraClock {
     before_discard: Option<usize>,
@@ -14,8 +14,14 @@ impl DoraClock {
     /// If an indicator is turned just before this event, the index of the kan that it belongs to.
     #[inline]
     pub fn turned_before(&mut self, index: usize, event: &Event) -> Option<usize> {
-        let Action::Meld(meld) = event.action else {
-            return if event.action.is_take() { self.before_draw.take() } else { self.before_discard.take() };
+        let meld = match event.action {
+            Action::Meld(meld) => meld,
+            Action::Draw(_) => return self.before_draw.take(),
+            Action::North => {
+                self.before_draw = self.before_discard.take();
+                return None;
+            }
+            _ => return self.before_discard.take(),
         };
         match meld.kind() {
             MeldKind::Chi | MeldKind::Pon => None,

@@ -47,10 +47,17 @@ impl Default for Rules {
 impl Rules {
     /// The seats that are taken, in turn order.
     pub const fn seats(&self) -> &'static [Seat] {
-        match self {
-            Self::Riichi(RiichiRules { has_three_seats: true, .. }) => Seat::ALL.split_at(3).0,
-            _ => &Seat::ALL,
-        }
+        if self.has_three_seats() { Seat::ALL.split_at(3).0 } else { &Seat::ALL }
+    }
+
+    /// Whether the last seat is empty.
+    pub const fn has_three_seats(&self) -> bool {
+        matches!(self, Self::Riichi(RiichiRules { has_three_seats: true, .. }))
+    }
+
+    /// Whether a player sits there.
+    pub const fn has_seat(&self, seat: Seat) -> bool {
+        seat.index() < self.seats().len()
     }
 
     /// Who plays after that seat.
@@ -58,6 +65,17 @@ impl Rules {
     pub const fn next(&self, seat: Seat) -> Seat {
         let next = seat.plus(1);
         if next.index() < self.seats().len() { next } else { Seat::ALL[0] }
+    }
+
+    /// Who plays before that seat.
+    #[inline]
+    pub const fn previous(&self, seat: Seat) -> Seat {
+        if seat.index() == 0 { self.seats()[self.seats().len() - 1] } else { seat.plus(3) }
+    }
+
+    /// Whether the wall has tiles of that kind: a table of three plays without 2m to 8m.
+    pub const fn has_kind(&self, kind: Kind) -> bool {
+        !self.has_three_seats() || kind.suit() != 0 || kind.is_orphan()
     }
 
     /// The seat's own wind while `dealer` is East.

@@ -43,7 +43,7 @@ pub enum Foul {
     /// Riichi has four kans at most.
     #[error("it is the fifth kan")]
     FifthKan,
-    /// A kan straight after a chi or pon.
+    /// A kan, or a North set aside, straight after a chi or pon.
     #[error("has just called and must discard")]
     KanAfterCall,
 }

@@ -12,6 +12,8 @@ struct Tally {
     ruled: [u8; 3],
     /// For each tile that shows too often, its first copy too many.
     excess: Vec<(Tile, Kind, Spot)>,
+    /// The count at which a kind shows too often: 5, or 1 if the wall has none.
+    too_many: Counts,
 }
 
 impl Tally {
@@ -19,7 +21,7 @@ impl Tally {
     fn add(&mut self, tile: Tile, spot: Spot) {
         let Some(kind) = tile.kind() else { return };
         self.all.add(kind);
-        let mut is_excess = self.all[kind] == 5;
+        let mut is_excess = self.all[kind] == self.too_many[kind];
         if tile.is_red() {
             self.reds.add(kind);
             is_excess |= self.reds[kind] == self.ruled[usize::from(kind.suit())].max(1) + 1;
@@ -32,7 +34,9 @@ impl Tally {
 
 pub(super) fn check(check: &mut Check) {
     let (hand, rules) = (check.hand, &check.header.rules);
-    let mut tally = Tally { ruled: rules.red_fives(), ..Tally::default() };
+    let mut tally =
+        Tally { ruled: rules.red_fives(), too_many: Counts([5; Kind::COUNT]), ..Tally::default() };
+    Kind::all().filter(|&kind| !rules.has_kind(kind)).for_each(|kind| tally.too_many[kind] = 1);
     for &seat in rules.seats() {
         hand.deal[seat].iter().for_each(|&tile| tally.add(tile, Spot::Deal));
     }
@@ -59,11 +63,16 @@ pub(super) fn check(check: &mut Check) {
         return;
     }
     for &(tile, kind, spot) in &tally.excess {
-        let copy =
-            if tally.all[kind] > 4 { format!("a fifth {kind}") } else { format!("one {tile} too many") };
+        let (code, copy) = if !rules.has_kind(kind) {
+            (Code::NotInWall, format!("a {kind}, which three players play without"))
+        } else if tally.all[kind] > 4 {
+            (Code::FifthCopy, format!("a fifth {kind}"))
+        } else {
+            (Code::FifthCopy, format!("one {tile} too many"))
+        };
         match spot {
-            Spot::Event(index) => check.add_at_event(Code::FifthCopy, index, format_args!("it is {copy}")),
-            _ => check.add(Code::FifthCopy, spot, format_args!("found {copy}")),
+            Spot::Event(index) => check.add_at_event(code, index, format_args!("it is {copy}")),
+            _ => check.add(code, spot, format_args!("found {copy}")),
         }
     }
     check_red_fives(check, &tally);

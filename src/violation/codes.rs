@@ -94,8 +94,8 @@ codes! {
         "It is passed over." "None, unless a record should be there: then download it again.";
     LogLink "log-link" Skipped "The text has links to logs on a server, but not the logs themselves."
         "It is passed over; paipu downloads nothing." "Download the logs, and convert those files.";
-    ThreePlayers "three-players" Skipped "The game has three players."
-        "It is passed over; mjai-reviewer takes four-player games only." "None.";
+    ThreePlayers "three-players" Skipped "The game has three players. It stands in the index as `review_cut`, and never in the report."
+        "The game is converted, but mjai-reviewer refuses it, so it gets no review copy." "None.";
     NoTenhouKeys "no-tenhou-keys" Skipped "A majojson file has no Tenhou keys; only a complete riichi game has them."
         "It is passed over." "Export a complete riichi game.";
 
@@ -206,7 +206,7 @@ codes! {
         "mjai-reviewer refuses it as a three-player game, so it gets no review copy." "Take that out of `disp`.";
     HandLength "hand-length" Error "A hand does not have 17 elements."
         "The hand is not written; Tenhou's editor would drop it." "Fix the tool that wrote it.";
-    StartingTiles "starting-tiles" Error "A player does not start with 13 tiles."
+    StartingTiles "starting-tiles" Error "A player does not start with 13 tiles, or the empty seat of a three-player game has tiles."
         "The hand is not written." "Move the dealer's 14th tile to the front of their takes.";
     MarkerPlace "marker-place" Error "A meld's letter stands where no meld of that kind has it."
         "The hand is not written; mjai-reviewer would refuse or misread it." "Write `c151416`, `25p2525`, `252525m25`, `2525k2525` or `252525a25`.";
@@ -222,7 +222,7 @@ codes! {
         "The hand is not written." "Fix the tool that wrote it.";
     SparseDeltas "sparse-deltas" Error "A result's deltas are not four numbers."
         "The hand is not written; mjai-reviewer would drop the result." "Write 0 for each seat that does not pay.";
-    ResultSeat "result-seat" Error "A result names a seat that is not from 0 to 3."
+    ResultSeat "result-seat" Error "A result names a seat that is not from 0 to 3, or the empty seat of a three-player game."
         "The hand is not written." "Fix the tool that wrote it.";
     ResultName "result-name" Warning "The result has a name that Tenhou does not use."
         "The viewer cannot show it; mjai-reviewer takes it for a draw." "Use Tenhou's name, such as `流局`, `三家和了` or `四槓散了`.";
@@ -258,7 +258,7 @@ codes! {
         "The viewer takes the earlier one and scrambles the hand. The review copy ends before the call." "None.";
 
     // Riichi rules
-    BadRiichi "bad-riichi" Warning "Riichi is declared without tenpai, with an open hand, a second time, under 1000 points or with fewer than four draws left."
+    BadRiichi "bad-riichi" Warning "Riichi is declared without tenpai, with an open hand, a second time, under 1000 points or with fewer draws left than there are players."
         "Mortal stops there; the review copy ends before it." "Mend the log.";
     RiichiBroken "riichi-broken" Warning "A player in riichi changes their hand or their wait."
         "Mortal stops there; the review copy ends before it." "Mend the log.";
@@ -270,11 +270,13 @@ codes! {
         "Mortal stops there; the review copy ends as a draw after the winning tile." "Mend the log. It is routine for Chinese Official hands.";
     SwapCall "swap-call" Warning "A player calls, then discards the same tile or the one at the run's other end (kuikae)."
         "Mortal stops there; the review copy ends before the call." "Mend the log. It is routine for Chinese Official hands.";
-    PastLastDraw "past-last-draw" Warning "There is a 71st draw, or a call or kan after the 70th."
+    PastLastDraw "past-last-draw" Warning "There is a 71st draw, or a call or kan after the 70th. Three players have 55 draws."
         "Mortal stops there; the review copy ends before it." "Mend the log. It is routine for Chinese Official hands.";
+    NotInWall "not-in-wall" Warning "A three-player hand shows one of 2m to 8m, which its wall does not have."
+        "The hand is written as it stands, and its dora may be counted wrongly." "Mend the log.";
     FifthKan "fifth-kan" Warning "There is a fifth kan."
         "Mortal stops there; the review copy ends before it." "Mend the log. Chinese Official allows it.";
-    KanAfterCall "kan-after-call" Warning "A player makes a kan straight after a chi or pon, without a draw."
+    KanAfterCall "kan-after-call" Warning "A player makes a kan, or sets a North aside, straight after a chi or pon, without a draw."
         "Mortal stops there; the review copy ends before the call." "Mend the log. Chinese Official allows it after a flower's replacement.";
     FifthCopy "fifth-copy" Warning "A tile shows five times, indicators included, or a red five more often than `rule` or Mortal allows."
         "Mortal stops there; the review copy ends before it." "Mend the log.";

@@ -53,8 +53,8 @@ fn every_code_has_an_input() {
     let covered: BTreeSet<_> =
         broken_files().into_iter().map(|(_, code)| code).chain(RUNS.map(|(code, _)| code)).collect();
     let uncovered: Vec<_> = Code::ALL.iter().filter(|code| !covered.contains(code)).collect();
-    // Only a bug raises this one; a unit test makes it from a panic.
-    assert_eq!(uncovered, [&Code::InternalError]);
+    // Only a bug raises the first; a unit test makes it from a panic. The second stands only in the index.
+    assert_eq!(uncovered, [&Code::InternalError, &Code::ThreePlayers]);
 }
 
 #[test]

@@ -26,4 +26,5 @@ mod stopping;
 mod streaming;
 mod support;
 mod tenhou;
+mod three_players;
 mod tziakcha;

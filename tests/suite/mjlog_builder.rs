@@ -75,7 +75,7 @@ impl Mjlog {
     }
 
     /// Steps such as `0+5m` (draw), `0-5m` (discard), `0=5m` (draw and discard), `0r` (riichi), `0R` (its
-    /// deposit), `1c46m`, `1p55m`, `1m555m` (calls, with the caller's own tiles), `1k5m`, `1a5555m` and `0d5m` (indicator).
+    /// deposit), `1c46m`, `1p55m`, `1m555m` (calls, with the caller's own tiles), `1k5m`, `1a5555m`, `1n4z` (a North set aside) and `0d5m` (indicator).
     pub fn play(mut self, script: &str) -> Self {
         for step in script.split_whitespace() {
             self.step(usize::from(step.as_bytes()[0] - b'0'), step.as_bytes()[1], &step[2..]);
@@ -118,6 +118,10 @@ impl Mjlog {
             }
             b'r' => format!(r#"<REACH who="{seat}" step="1"/>"#),
             b'R' => format!(r#"<REACH who="{seat}" ten="250,250,250,250" step="2"/>"#),
+            b'n' => {
+                let north = Self::take(&mut self.hands[seat], tiles)[0];
+                format!(r#"<N who="{seat}" m="{}" />"#, north << 8 | 0x20)
+            }
             b'd' => format!(r#"<DORA hai="{}" />"#, Self::take(&mut self.wall, tiles)[0]),
             _ => {
                 let own = Self::take(&mut self.hands[seat], tiles);

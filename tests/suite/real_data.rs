@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use paipu::{Code, Conversion, Output, Severity, convert_bytes};
+use paipu::{Conversion, Output, Severity, convert_bytes};
 use serde_json::Value;
 
 use crate::mjlog_builder::oracle;
@@ -86,8 +86,10 @@ fn tenhou_json_passes_and_comes_out_as_it_went_in() {
 #[test]
 #[ignore = "needs PAIPU_REAL_DATA"]
 fn mjlog_gives_tenhous_own_json() {
-    for (path, official) in files("tenhou/pairs", &[".json", ".jsonl"]) {
-        let xml = folder("tenhou/pairs").join(&path).with_extension("xml");
+    let pairs =
+        files("tenhou", &[".json", ".jsonl"]).into_iter().filter(|(path, _)| path.starts_with("pairs"));
+    for (path, official) in pairs {
+        let xml = folder("tenhou").join(&path).with_extension("xml");
         let conversion =
             convert_bytes(&path.replace(".jsonl", ".json"), &std::fs::read(xml).unwrap(), everything());
         assert_eq!(container_hands(&conversion), hands(&official), "{path}");
@@ -110,9 +112,6 @@ fn mjlog_raises_no_false_alarm_and_agrees_with_mjlog2json() {
             xml = String::from_utf8(bytes.clone()).unwrap();
         }
         let conversion = convert_bytes(&path, &bytes, everything());
-        if codes(&conversion) == [Code::ThreePlayers.name()] {
-            continue;
-        }
         assert_eq!(
             codes(&conversion),
             Vec::from_iter((!xml.contains("owari")).then_some("game-cut-off")),

@@ -106,3 +106,13 @@ fn a_review_that_cannot_start_says_why() {
     sandbox.convert("--emit games").exits(0);
     review(&sandbox, "B", &[]).exits(2).says("no review copies");
 }
+
+#[test]
+fn a_three_player_game_is_left_out_with_the_reason() {
+    let sandbox = converted(&[("x", ["A", "B", "C", "D"])]);
+    sandbox.write("in/three.json", fixture_json("tenhou/three-players.json").to_string());
+    sandbox.convert("").exits(0);
+    review(&sandbox, "B", &[]).exits(0).says("Left out 1 game: mjai-reviewer refuses three-player games.");
+    assert_eq!(outcomes(&sandbox), ["games/three.json 1 left-out", "review/x.json 1 reviewed"]);
+    review(&sandbox, "", &[]).exits(2).says("no game has a player named");
+}

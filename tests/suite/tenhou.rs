@@ -207,10 +207,3 @@ fn a_majojson_file_gives_only_its_tenhou_keys() {
     (log["majo"], log["format"]) = (json!({"replay": {"wall": [1, 2, 3]}}), 1.into());
     assert_eq!(output(&convert(&log), Output::Games), ron());
 }
-
-#[test]
-fn a_three_player_log_is_skipped() {
-    let mut log = ron();
-    log["log"][0][13] = json!([]);
-    assert_eq!(codes(&convert(&log)), ["three-players"]);
-}

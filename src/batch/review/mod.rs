@@ -61,6 +61,8 @@ pub enum Outcome {
     Unchanged,
     Failed,
     TimedOut,
+    /// mjai-reviewer would refuse the game, so it was not run.
+    LeftOut,
 }
 
 impl Outcome {
@@ -70,6 +72,7 @@ impl Outcome {
             Self::Unchanged => "unchanged",
             Self::Failed => "failed",
             Self::TimedOut => "timeout",
+            Self::LeftOut => "left-out",
         }
     }
 }
@@ -185,6 +188,9 @@ impl Runner<'_> {
                 error,
             })
         };
+        if let Some(reason) = job.refusal {
+            return row(Outcome::LeftOut, None, reason.into());
+        }
         let seat = match &job.seat {
             Ok(seat) => *seat,
             Err(reason) => return row(Outcome::Failed, None, reason.clone()),

@@ -16,6 +16,8 @@ pub struct Job {
     pub file: String,
     /// Or why there is no telling.
     pub seat: std::result::Result<Seat, String>,
+    /// Why mjai-reviewer would refuse the game, if it would.
+    pub refusal: Option<&'static str>,
 }
 
 impl Job {
@@ -30,9 +32,11 @@ pub fn jobs(index: impl Iterator<Item = IndexRow>, player: &str) -> Result<Vec<J
     let (mut has_played, mut similar, mut others) = (false, BTreeSet::new(), BTreeSet::new());
     let lowercase = player.trim().to_lowercase();
     for row in index {
-        let seats: Vec<_> = Seat::ALL.into_iter().filter(|&seat| row.names[seat] == player).collect();
+        let taken = if row.review_cut == Some(Code::ThreePlayers) { 3 } else { 4 };
+        let seats: Vec<_> =
+            Seat::ALL.into_iter().take(taken).filter(|&seat| row.names[seat] == player).collect();
         if seats.is_empty() && !has_played {
-            for name in row.names.0 {
+            for name in row.names.0.into_iter().take(taken) {
                 let names = if name.to_lowercase().contains(&lowercase) { &mut similar } else { &mut others };
                 names.extend((names.len() < SUGGESTIONS).then_some(name));
             }
@@ -41,7 +45,7 @@ pub fn jobs(index: impl Iterator<Item = IndexRow>, player: &str) -> Result<Vec<J
         has_played |= !seats.is_empty();
         // Mortal refuses an East-only game, so it has no copy; akochan takes the container.
         let (kind, file) = if row.review_cut == Some(Code::EastOnly) {
-            (Output::Games, row.game_file)
+            (Output::Games, row.game_file.clone())
         } else {
             (Output::Review, row.review_file)
         };
@@ -53,8 +57,13 @@ pub fn jobs(index: impl Iterator<Item = IndexRow>, player: &str) -> Result<Vec<J
                 seats.len()
             )),
         };
-        if let Some(file) = file.filter(|file| is_below(kind, file)) {
-            files.entry(file).or_insert(seat);
+        let refusal = row.review_cut.and_then(refusal);
+        let file = match refusal {
+            Some(_) => Some(row.game_file.unwrap_or(row.game)),
+            None => file.filter(|file| is_below(kind, file)),
+        };
+        if let Some(file) = file {
+            files.entry(file).or_insert((seat, refusal));
         }
     }
     if !has_played {
@@ -66,5 +75,13 @@ pub fn jobs(index: impl Iterator<Item = IndexRow>, player: &str) -> Result<Vec<J
     if files.is_empty() {
         return Err(Error::NoReviewCopies(player.into()));
     }
-    Ok(files.into_iter().map(|(file, seat)| Job { file, seat }).collect())
+    Ok(files.into_iter().map(|(file, (seat, refusal))| Job { file, seat, refusal }).collect())
+}
+
+fn refusal(review_cut: Code) -> Option<&'static str> {
+    match review_cut {
+        Code::ThreePlayers => Some("mjai-reviewer refuses three-player games"),
+        Code::DispThree => Some("mjai-reviewer takes the game's `rule.disp` for a three-player game's"),
+        _ => None,
+    }
 }

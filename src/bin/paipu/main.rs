@@ -152,7 +152,9 @@ fn review(arguments: cli::Review) -> Verdict {
     if !arguments.quiet {
         show::reviews(stderr(), &reviews, &arguments.out)?;
     }
-    Ok(reviews.iter().all(|review| matches!(review.outcome, Outcome::Reviewed | Outcome::Unchanged)))
+    Ok(reviews
+        .iter()
+        .all(|review| matches!(review.outcome, Outcome::Reviewed | Outcome::Unchanged | Outcome::LeftOut)))
 }
 
 fn url(cli::Url { file, editor, hand }: &cli::Url, stdout: &mut impl Write) -> Verdict {

@@ -129,6 +129,11 @@ pub fn reviews(mut text: impl Write, reviews: &[Review], out: &Path) -> io::Resu
     for review in failed.clone().take(COMMONEST) {
         writeln!(text, "{}: {}", printable(&review.file), printable(&review.error))?;
     }
+    let mut left_out = std::collections::BTreeMap::new();
+    with(&[Outcome::LeftOut]).for_each(|review| *left_out.entry(&review.error).or_insert(0) += 1);
+    for (reason, games) in left_out {
+        writeln!(text, "Left out {}: {reason}.", count(games, "game"))?;
+    }
     let (reviewed, unchanged) =
         (count(with(&[Outcome::Reviewed]).count() as u64, "file"), with(&[Outcome::Unchanged]).count());
     writeln!(text, "Reviewed {reviewed}; {unchanged} reviewed already, {} failed.", failed.count())?;

@@ -2,14 +2,14 @@
 
 use crate::formats::json_out::Json;
 use crate::model::{
-    Action, BySeat, DoraClock, Event, Hand, Kind, Meld, MeldKind, Outcome, Rules, Seat, Tile,
+    Action, BySeat, DoraClock, Event, Hand, Kind, Meld, MeldKind, Outcome, Rules, Scores, Seat, Tile,
 };
 
 /// `hands` are the lines that [`hand`] gives.
 pub fn game(names: &BySeat<String>, rules: &Rules, hands: &[impl AsRef<[u8]>]) -> Vec<u8> {
     let mut out = Vec::with_capacity(hands.iter().map(|hand| hand.as_ref().len()).sum::<usize>() + 256);
     out.raw(r#"{"type":"start_game","names":"#);
-    out.list(&names.0, |out, name| out.string(name));
+    out.list(&names.0[..rules.seats().len()], |out, name| out.string(name));
     out.raw(if rules.is_east_only() { r#","kyoku_first":4"# } else { r#","kyoku_first":0"# });
     out.raw(if rules.red_fives() == [0; 3] { ",\"aka_flag\":false}\n" } else { ",\"aka_flag\":true}\n" });
     hands.iter().for_each(|lines| out.extend_from_slice(lines.as_ref()));
@@ -17,12 +17,13 @@ pub fn game(names: &BySeat<String>, rules: &Rules, hands: &[impl AsRef<[u8]>]) -
     out
 }
 
-/// From `start_kyoku` to `end_kyoku`.
-pub fn hand(hand: &Hand) -> Vec<u8> {
+/// From `start_kyoku` to `end_kyoku`. A list of tiles or points has an entry for each of the rules' seats.
+pub fn hand(hand: &Hand, rules: &Rules) -> Vec<u8> {
     let mut lines = Vec::with_capacity(1024 + 52 * hand.events.len());
     let out = &mut lines;
     let mut indicators = hand.indicators.iter().copied();
-    start(out, hand, indicators.next());
+    let seats = rules.seats().len();
+    start(out, hand, seats, indicators.next());
     let (mut clock, mut declarer) = (DoraClock::default(), None);
     for (index, event) in hand.events.iter().enumerate() {
         if let Some(seat) = declarer.take() {
@@ -41,11 +42,11 @@ pub fn hand(hand: &Hand) -> Vec<u8> {
         }
         play(out, event);
     }
-    end(out, hand);
+    end(out, hand, seats);
     lines
 }
 
-fn start(out: &mut Vec<u8>, hand: &Hand, indicator: Option<Tile>) {
+fn start(out: &mut Vec<u8>, hand: &Hand, seats: usize, indicator: Option<Tile>) {
     out.raw(r#"{"type":"start_kyoku","bakaze":"#);
     tile(out, Tile::plain(Kind::wind((hand.id.round / 4).min(3))));
     out.raw(r#","dora_marker":"#);
@@ -61,10 +62,14 @@ fn start(out: &mut Vec<u8>, hand: &Hand, indicator: Option<Tile>) {
         out.int(number);
     }
     out.raw(r#","scores":"#);
-    out.list(hand.scores.0, Json::int);
+    points(out, hand.scores, seats);
     out.raw(r#","tehais":"#);
-    out.list(hand.deal.0, |out, tiles| out.list(tiles, tile));
+    out.list(&hand.deal.0[..seats], |out, &tiles| out.list(tiles, tile));
     out.raw("}\n");
+}
+
+fn points(out: &mut Vec<u8>, points: Scores, seats: usize) {
+    out.list(points.0.into_iter().take(seats), Json::int);
 }
 
 #[inline]
@@ -109,19 +114,19 @@ fn meld(out: &mut Vec<u8>, seat: Seat, meld: &Meld) {
     out.list(meld.tiles().take(meld.rest().len() + usize::from(is_closed)), tile);
 }
 
-fn end(out: &mut Vec<u8>, hand: &Hand) {
+fn end(out: &mut Vec<u8>, hand: &Hand, seats: usize) {
     for win in hand.outcome.wins() {
         actor(out, r#"{"type":"hora""#, win.winner);
         target(out, win.from);
         out.raw(r#","deltas":"#);
-        out.list(win.deltas.unwrap_or_default().0, Json::int);
+        points(out, win.deltas.unwrap_or_default(), seats);
         out.raw(r#","ura_markers":"#);
         out.list(hand.ura.iter().copied(), tile);
         out.raw("}\n");
     }
     if matches!(hand.outcome, Outcome::Draw { .. }) {
         out.raw(r#"{"type":"ryukyoku","deltas":"#);
-        out.list(hand.outcome.deltas().0, Json::int);
+        points(out, hand.outcome.deltas(), seats);
         out.raw("}\n");
     }
     out.raw("{\"type\":\"end_kyoku\"}\n");

@@ -47,6 +47,7 @@ impl GameType {
         let room = ["般", "上", "特", "鳳"][2 * usize::from(self.has(0x20)) + usize::from(self.has(0x80))];
         let pick = |bit, set, unset| if self.has(bit) { set } else { unset };
         let name = [
+            pick(Self::THREE_PLAYERS, "三", ""),
             room,
             pick(Self::HANCHAN, "南", "東"),
             pick(Self::NO_OPEN_TANYAO, "", "喰"),
@@ -135,7 +136,7 @@ impl Game {
         }
         let attributes = attributes?;
         match name {
-            "GO" if self.kind.is_none() => self.read_type(tag, &attributes)?,
+            "GO" if self.kind.is_none() => self.read_type(&attributes)?,
             "UN" if !self.has_names => self.read_players(tag, &attributes)?,
             "UN" => Seat::ALL
                 .into_iter()
@@ -155,22 +156,20 @@ impl Game {
         Ok(())
     }
 
-    fn read_type(&mut self, tag: &Tag, go: &Attributes) -> Result<(), Violation> {
+    fn read_type(&mut self, go: &Attributes) -> Result<(), Violation> {
         let kind = GameType(go.number("type")?);
-        if kind.has(GameType::THREE_PLAYERS) {
-            return Err(tag.violation(Code::ThreePlayers, "the game has three players, not four"));
-        }
         self.kind = Some(kind);
         self.record.header.rules = kind.rules();
         (self.keys.disp, self.keys.rule) = (Some(kind.disp()), tenhou::keys_of(&kind.rules()).rule);
         let lobby = go.number::<i32>("lobby").unwrap_or(0);
-        self.keys.others.extend([Extra::new("ratingc", &json!("PF4")), Extra::new("lobby", &json!(lobby))]);
+        let rating = if kind.has(GameType::THREE_PLAYERS) { "PF3" } else { "PF4" };
+        self.keys.others.extend([Extra::new("ratingc", &json!(rating)), Extra::new("lobby", &json!(lobby))]);
         Ok(())
     }
 
     fn read_players(&mut self, tag: &Tag, players: &Attributes) -> Result<(), Violation> {
         self.has_names = true;
-        for seat in Seat::ALL {
+        for &seat in self.record.header.rules.seats() {
             let name = percent_decode_str(players.get(name_key(seat)).unwrap_or_default())
                 .decode_utf8()
                 .map_err(|_| {
@@ -252,7 +251,7 @@ impl Game {
         }
         self.steps = 0;
         self.span.push(init.as_ref().ok().and_then(|init| hand::id(init).ok()));
-        self.open = Some(OpenHand::new(tag, &init?, !kind.has(GameType::NO_RED_FIVES))?);
+        self.open = Some(OpenHand::new(tag, &init?, kind.rules())?);
         Ok(())
     }
 

@@ -3,12 +3,13 @@
 use super::tag::{Attributes, Tag, TileId};
 use super::{meld, result};
 use crate::limits;
-use crate::model::{Action, BySeat, Event, Hand, HandId, Outcome, Seat, Tile};
+use crate::model::{Action, BySeat, Event, Hand, HandId, Outcome, Rules, Seat, Tile};
 use crate::record::{Record, RecordedHand, SourceMap};
 use crate::violation::{Code, Location, Spot, Violation, excerpt};
 
 pub struct OpenHand {
     hand: Hand,
+    rules: Rules,
     has_red_fives: bool,
     /// Where `<INIT>`, the result and each event stand in the file.
     start: u64,
@@ -25,7 +26,7 @@ pub fn id(init: &Attributes) -> Result<HandId, Violation> {
 }
 
 impl OpenHand {
-    pub fn new(tag: &Tag, init: &Attributes, has_red_fives: bool) -> Result<Self, Violation> {
+    pub fn new(tag: &Tag, init: &Attributes, rules: Rules) -> Result<Self, Violation> {
         let [round, honba, deposits] = init.numbers("seed")?;
         let id = HandId { round, honba };
         let dealer = init.seat("oya")?;
@@ -35,6 +36,10 @@ impl OpenHand {
                 dealer.index(),
                 id.dealer_by_round().index()
             );
+            return Err(tag.violation(Code::WrongDealer, message));
+        }
+        if !rules.has_seat(dealer) {
+            let message = format_args!("found round {round}, which a three-player game leaves out");
             return Err(tag.violation(Code::WrongDealer, message));
         }
         let hand = Hand {
@@ -47,7 +52,8 @@ impl OpenHand {
         let (offsets, seen) = (Vec::with_capacity(160), [false; TileId::COUNT]);
         let mut open = Self {
             hand,
-            has_red_fives,
+            rules,
+            has_red_fives: rules.red_fives() != [0; 3],
             start: tag.offset,
             end: None,
             offsets,
@@ -63,11 +69,11 @@ impl OpenHand {
         )?;
         for (seat, key) in Seat::ALL.into_iter().zip(["hai0", "hai1", "hai2", "hai3"]) {
             let ids = init.list::<u32>(key)?;
-            let count = ids.len();
-            if count != 13 {
+            let (count, expected) = (ids.len(), if rules.has_seat(seat) { 13 } else { 0 });
+            if count != expected {
                 return Err(tag.violation(
                     Code::StartingTiles,
-                    format_args!("{key} has {count} tiles, but expected 13"),
+                    format_args!("{key} has {count} tiles, but expected {expected}"),
                 ));
             }
             for (place, id) in ids.into_iter().enumerate() {
@@ -143,11 +149,17 @@ impl OpenHand {
         match tag.name() {
             "N" => {
                 let (seat, bits) = (attributes.seat("who")?, attributes.number("m")?);
-                let meld = meld::decode(bits, seat, self.has_red_fives).ok_or_else(|| {
-                    tag.violation(Code::BadMeld, format_args!("m={bits} is no meld of a four-player game"))
-                })?;
+                let action = match meld::decode(bits, seat, self.has_red_fives) {
+                    Some(meld) => Action::Meld(meld),
+                    None if self.rules.has_three_seats() && meld::is_north(bits) => Action::North,
+                    None => {
+                        return Err(
+                            tag.violation(Code::BadMeld, format_args!("m={bits} is no meld of this game"))
+                        );
+                    }
+                };
                 self.drawn = None;
-                self.push(tag, seat, Action::Meld(meld))?;
+                self.push(tag, seat, action)?;
             }
             "REACH" if attributes.get("step") == Some("1") => {
                 self.declares_riichi = Some(attributes.seat("who")?)
@@ -169,7 +181,7 @@ impl OpenHand {
     fn read_result(&mut self, tag: &Tag, attributes: &Attributes) -> Result<(), Violation> {
         match (&mut self.hand.outcome, tag.name()) {
             (Outcome::Wins(wins), "AGARI") if wins.len() < 3 => {
-                wins.push(result::win(attributes)?);
+                wins.push(result::win(attributes, &self.rules)?);
                 // Only a winner in riichi has them, and they are the same for all.
                 if self.hand.ura.is_empty() {
                     for id in attributes.list("doraHaiUra")?.into_iter().take(TileId::COUNT) {
@@ -177,7 +189,7 @@ impl OpenHand {
                     }
                 }
             }
-            (outcome, "RYUUKYOKU") if self.end.is_none() => *outcome = result::draw(attributes)?,
+            (outcome, "RYUUKYOKU") if self.end.is_none() => *outcome = result::draw(attributes, &self.rules)?,
             _ => return Err(tag.violation(Code::AfterEnd, "found a further result after the hand's own")),
         }
         self.end.get_or_insert(tag.offset);

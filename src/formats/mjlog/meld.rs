@@ -3,9 +3,14 @@
 use arrayvec::ArrayVec;
 
 use super::tag::TileId;
-use crate::model::{Meld, MeldKind, Seat, Tile};
+use crate::model::{Kind, Meld, MeldKind, Seat, Tile};
 
-/// `None` if the bits make no meld of a four-player game.
+/// Whether the bits set a North aside: bit 5 alone, below the id of one of the four Norths.
+pub fn is_north(bits: u16) -> bool {
+    bits & 0xFF == 0x20 && usize::from(bits >> 10) == Kind::NORTH.index()
+}
+
+/// `None` if the bits make no meld.
 pub fn decode(bits: u16, owner: Seat, has_red_fives: bool) -> Option<Meld> {
     let field = |shift: u32, width: u32| u32::from(bits) >> shift & ((1 << width) - 1);
     let face = |id: u32| TileId::new(id).map(|tile| tile.face(has_red_fives));

@@ -1,7 +1,7 @@
 //! `<AGARI>` and `<RYUUKYOKU>`.
 
 use super::tag::Attributes;
-use crate::model::{BySeat, Ending, Han, Outcome, Scores, Win, Worth, Yaku, YakuScore};
+use crate::model::{BySeat, Ending, Han, Outcome, Rules, Scores, Win, Worth, Yaku, YakuScore};
 use crate::violation::Violation;
 
 /// The XML counts in hundreds.
@@ -13,9 +13,13 @@ fn deltas(tag: &Attributes) -> Result<Scores, Violation> {
     Ok(BySeat::from_fn(|seat| UNIT * i32::from(numbers[2 * seat.index() + 1])))
 }
 
-pub fn win(tag: &Attributes) -> Result<Win, Violation> {
-    let (winner, from) = (tag.seat("who")?, tag.seat("fromWho")?);
-    let liable = if tag.get("paoWho").is_some() { tag.seat("paoWho")? } else { winner };
+pub fn win(tag: &Attributes, rules: &Rules) -> Result<Win, Violation> {
+    let seat = |key| match tag.seat(key)? {
+        seat if rules.has_seat(seat) => Ok(seat),
+        _ => Err(tag.wrong(key, "a seat from 0 to 2")),
+    };
+    let (winner, from) = (seat("who")?, seat("fromWho")?);
+    let liable = if tag.get("paoWho").is_some() { seat("paoWho")? } else { winner };
     let named = |key: &str, id: u8| {
         let known = Yaku::ALL[..Yaku::TENHOU_COUNT].get(usize::from(id));
         known.copied().ok_or_else(|| tag.wrong(key, "yaku ids from 0 to 54"))
@@ -41,11 +45,11 @@ pub fn win(tag: &Attributes) -> Result<Win, Violation> {
     Ok(Win { deltas: Some(deltas(tag)?), winner, from, liable, worth: Worth::Yaku(score) })
 }
 
-pub fn draw(tag: &Attributes) -> Result<Outcome, Violation> {
+pub fn draw(tag: &Attributes, rules: &Rules) -> Result<Outcome, Violation> {
     let tenpai = ["hai0", "hai1", "hai2", "hai3"].iter().filter(|key| tag.get(key).is_some()).count();
     let ending = match (tag.get("type"), tenpai) {
         (None, 0) => Ending::NoneTenpai,
-        (None, 4) => Ending::AllTenpai,
+        (None, all) if all == rules.seats().len() => Ending::AllTenpai,
         (None, _) => Ending::Exhaustive,
         (Some("nm"), _) => Ending::NagashiMangan,
         (Some("yao9"), _) => Ending::NineOrphans,

@@ -16,8 +16,8 @@ pub fn says_three_players(keys: &LogKeys) -> bool {
     says(keys, &["三", "3-Player"])
 }
 
-/// The rules that `rule` states, for a table of four.
-pub fn rules_of(keys: &LogKeys) -> Rules {
+/// The rules that `rule` states. How many play shows in the hands, as `disp` may be wrong about that.
+pub fn rules_of(keys: &LogKeys, has_three_seats: bool) -> Rules {
     // As mjai-reviewer reads it.
     let is_east_only = says(keys, &["東", "East"]);
     if says(keys, &[CHINESE_OFFICIAL]) {
@@ -26,11 +26,12 @@ pub fn rules_of(keys: &LogKeys) -> Rules {
     }
     // Only a name in Tenhou's own style can say that there is no open tanyao: by lacking `喰`.
     let lacks_open_tanyao = |disp: &String| {
+        let disp = disp.strip_prefix('三').unwrap_or(disp);
         disp.starts_with(['般', '上', '特', '鳳']) && disp.chars().all(|c| "般上特鳳東南赤速".contains(c))
     };
     let count = |key| keys.rule.iter().find(|extra| extra.key() == key)?.json().parse::<u8>().ok();
     Rules::Riichi(RiichiRules {
-        has_three_seats: false,
+        has_three_seats,
         is_east_only,
         red_fives: RED_FIVE_KEYS.map(|key| count(key).max(count("aka")).unwrap_or(0)),
         has_open_tanyao: !keys.disp.as_ref().is_some_and(lacks_open_tanyao),
@@ -97,8 +98,9 @@ mod tests {
             has_three_seats: false,
         };
         let mcr = McrRules { has_flowers: false, ..McrRules::default() };
-        for rules in [Rules::default(), Rules::Riichi(riichi), Rules::Mcr(mcr)] {
-            assert_eq!(rules_of(&keys_of(&rules)), rules);
+        let three = RiichiRules { has_three_seats: true, ..riichi };
+        for rules in [Rules::default(), Rules::Riichi(riichi), Rules::Riichi(three), Rules::Mcr(mcr)] {
+            assert_eq!(rules_of(&keys_of(&rules), rules.has_three_seats()), rules);
         }
     }
 

@@ -6,6 +6,8 @@ use crate::model::{Kind, Meld, MeldKind, Seat, Tile};
 pub const TSUMOGIRI: u8 = 60;
 /// Stands among the discards opposite an open kan, which has none.
 pub const KAN_GAP: u8 = 0;
+/// Stands among the discards for a North that is set aside.
+pub const NORTH_ASIDE: &str = "f44";
 
 /// The format has no flowers and no hidden tiles; 0 is no tile.
 #[inline]
@@ -34,7 +36,7 @@ pub const fn marker(kind: MeldKind) -> u8 {
 }
 
 /// How many tiles stand before the marker when the giver plays so many turns before the owner:
-/// 1 from the left, 2 across, 3 from the right. `None` if no such meld comes from there.
+/// 1 from the left, 2 across, 3 from the right; an empty seat counts too. `None` if no such meld comes from there.
 pub const fn marker_place(kind: MeldKind, turns: u8) -> Option<usize> {
     match (kind, turns) {
         (MeldKind::ClosedKan, 0) | (MeldKind::OpenKan, 3) => Some(3),

@@ -2,7 +2,7 @@
 
 use super::result_text;
 use crate::formats::json_out::Json;
-use crate::formats::tenhou::{self, KAN_GAP, TSUMOGIRI};
+use crate::formats::tenhou::{self, KAN_GAP, NORTH_ASIDE, TSUMOGIRI};
 use crate::model::{Action, BySeat, Hand, Meld, Outcome, Seat, Tile};
 use crate::record::{Extra, LogKeys, Note, Wording};
 
@@ -106,7 +106,8 @@ pub fn hand(hand: &Hand, wording: &Wording) -> Vec<u8> {
     let moves = moves(hand, wording.has_last_kan_gap);
     for seat in Seat::ALL {
         out.raw(",");
-        out.list(hand.deal[seat], tile);
+        // The empty seat of a three-player game has no tiles.
+        out.list(hand.deal[seat].into_iter().filter(|&dealt| dealt != Tile::HIDDEN), tile);
         for elements in &moves[seat] {
             out.raw(",[");
             out.extend_from_slice(elements.strip_suffix(b",").unwrap_or_default());
@@ -144,7 +145,7 @@ fn moves(hand: &Hand, has_last_kan_gap: bool) -> BySeat<[Vec<u8>; 2]> {
                     discards.raw(",");
                 }
             }
-            Action::North => discards.raw("\"f44\","),
+            Action::North => ["\"", NORTH_ASIDE, "\","].into_iter().for_each(|text| discards.raw(text)),
             Action::Flower { .. } | Action::Win | Action::FalseWin => {}
         }
     }

@@ -112,7 +112,7 @@ pub enum Illegal {
     /// The player has no pon to add the tile to.
     #[error("the player has no such pon")]
     NoPon,
-    /// The game has no such move: a flower in riichi, or a North set aside at a table of four.
+    /// The game has no such move: a flower in riichi, a North set aside at a table of four, or a chi at one of three.
     #[error("the game has no such move")]
     NoSuchMove,
 }

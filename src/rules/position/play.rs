@@ -1,7 +1,7 @@
 //! How each event changes the table.
 
 use super::{Discard, DrawReason, Illegal, Phase, Position, Riichi};
-use crate::model::{Action, Event, Kind, Meld, Rules, Seat, Tile};
+use crate::model::{Action, Event, Kind, Meld, MeldKind, Rules, Seat, Tile};
 
 impl Position {
     /// Makes the move, or leaves the table as it is.
@@ -23,7 +23,10 @@ impl Position {
         match action {
             _ if !self.rules.seats().contains(&seat) => return Err(Illegal::OutOfTurn),
             Action::Flower { .. } | Action::FalseWin if !is_mcr => return Err(Illegal::NoSuchMove),
-            Action::North if self.rules.seats().len() == 4 => return Err(Illegal::NoSuchMove),
+            Action::North if !self.rules.has_three_seats() => return Err(Illegal::NoSuchMove),
+            Action::Meld(meld) if meld.kind() == MeldKind::Chi && self.rules.has_three_seats() => {
+                return Err(Illegal::NoSuchMove);
+            }
             Action::FalseWin => self.players[seat].has_won_falsely = true,
             // Several players may claim one tile.
             Action::Win if self.claim(seat).is_some() => self.is_won = true,

@@ -15,7 +15,16 @@ pub fn add_fouls(position: &Position, rules: &RiichiRules, Event { seat, action 
         }
         Action::Meld(meld) => add_meld_fouls(position, seat, &meld, fouls),
         Action::Win => add_win_fouls(position, rules, seat, fouls),
-        Action::Draw(_) | Action::North | Action::Flower { .. } | Action::FalseWin => {}
+        Action::North => fouls.extend(north_foul(position, seat)),
+        Action::Draw(_) | Action::Flower { .. } | Action::FalseWin => {}
+    }
+}
+
+/// Setting a North aside follows a draw, and in riichi only the draw of that North.
+fn north_foul(position: &Position, seat: Seat) -> Option<Foul> {
+    match position.phase() {
+        Phase::Called { .. } => Some(Foul::KanAfterCall),
+        _ => discard_foul(position, seat, Tile::plain(Kind::NORTH)),
     }
 }
 

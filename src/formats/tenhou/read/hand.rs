@@ -1,6 +1,6 @@
 //! One element of `log`.
 
-use super::moves::{self, Moves};
+use super::moves::{self, Moves, Turn};
 use super::order::{Arrays, Order, Source};
 use super::result;
 use super::wire::{Row, WireHand};
@@ -76,6 +76,10 @@ impl Reader<'_> {
         );
 
         let id = id?;
+        if !self.header.rules.has_seat(id.dealer_by_round()) {
+            let message = format_args!("found round {}, which a three-player game leaves out", id.round);
+            return out.refuse(Code::WrongDealer, self.at(WireHand::ROUND), message);
+        }
         let last_mover = outcome.as_ref().and_then(|outcome| Some(outcome.wins().first()?.from));
         // Starting tiles that are one too many have most likely left the takes one short.
         let moves = moves.filter(|_| deal.is_some());
@@ -150,6 +154,15 @@ impl Reader<'_> {
 
     fn deal(&self, seat: Seat, out: &mut Violations) -> Option<[Tile; 13]> {
         let row = WireHand::deal(seat);
+        if !self.header.rules.has_seat(seat) {
+            let is_empty = self.wire.is_seat_empty(seat);
+            let message = "the game has three players, so expected three empty arrays for the fourth seat";
+            return if is_empty {
+                Some(Hand::HIDDEN_DEAL[seat])
+            } else {
+                out.refuse(Code::StartingTiles, self.at(row), message)
+            };
+        }
         self.tiles(row, out)?.try_into().map_or_else(
             |tiles: Vec<_>| {
                 let message = format_args!(
@@ -166,7 +179,26 @@ impl Reader<'_> {
     fn moves(&self, seat: Seat, out: &mut Violations) -> Option<Moves> {
         let row = WireHand::deal(seat) + 1;
         let (takes, discards) = (self.row(row, out), self.row(row + 1, out));
-        moves::read(seat, takes?, discards?, [self.at(row), self.at(row + 1)], out)
+        let moves = moves::read(seat, takes?, discards?, [self.at(row), self.at(row + 1)], out)?;
+        let rules = &self.header.rules;
+        let is_from_nobody = |turn: &Turn| turn.take.call().is_some_and(|call| !rules.has_seat(call.from()));
+        if rules.has_three_seats()
+            && let Some(turn) = moves.turns.iter().position(is_from_nobody)
+        {
+            let (name, call) = (self.header.player(seat), moves.turns[turn].take);
+            let message = format_args!("{name} {call}, but the marker's place names the empty fourth seat");
+            return out.refuse(Code::WrongGiver, self.at(row).index(turn), message);
+        }
+        Some(moves)
+    }
+}
+
+impl WireHand<'_> {
+    /// Whether the seat has no starting tiles and no moves, as the fourth at a table of three.
+    pub fn is_seat_empty(&self, seat: Seat) -> bool {
+        let is_empty = |row: &Field<Row>| row.get().is_some_and(|row| row.len == 0);
+        let first = Self::deal(seat);
+        self.rows.get(first..first + 3).is_some_and(|rows| rows.iter().all(is_empty))
     }
 }
 

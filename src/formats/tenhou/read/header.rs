@@ -7,13 +7,14 @@ use super::wire::{Document, WireHand};
 use crate::formats::field::{Field, Scalar};
 use crate::formats::tenhou::{self, keys};
 use crate::limits::{EXTRA_BYTES, TEXT_BYTES};
-use crate::model::{BySeat, Header, Tile};
+use crate::model::{BySeat, Header, Seat, Tile};
 use crate::record::{Extra, LogKeys, Record};
 use crate::violation::{At, Code, Violations, excerpt};
 
 /// The record without its hands and violations.
 pub fn read(document: &Document, out: &mut Violations) -> Record {
-    let mut header = Header { names: read_names(document, out), ..Header::default() };
+    let has_three_seats = has_three_seats(document);
+    let mut header = Header { names: read_names(document, has_three_seats, out), ..Header::default() };
     let (mut id, mut rule, mut others) = (String::new(), None, Vec::new());
     let mut used = 0;
     for (key, raw) in &document.others {
@@ -53,7 +54,8 @@ pub fn read(document: &Document, out: &mut Violations) -> Record {
         }
     };
     let keys = LogKeys { others, ..rule };
-    (header.rules, header.date) = (tenhou::rules_of(&keys), tenhou::date_of_id(&id).or(header.date));
+    (header.rules, header.date) =
+        (tenhou::rules_of(&keys, has_three_seats), tenhou::date_of_id(&id).or(header.date));
     Record { id, header, keys: Some(keys), ..Record::default() }
 }
 
@@ -90,11 +92,14 @@ fn reviewer_takes(key: &str, value: &Value) -> bool {
         }
 }
 
-fn read_names(document: &Document, out: &mut Violations) -> BySeat<String> {
+fn read_names(document: &Document, has_three_seats: bool, out: &mut Violations) -> BySeat<String> {
     let names = document.names.get();
-    let given = BySeat::from_fn(|seat| Some(names?.items.get(seat.index())?.get()?.to_string()));
+    let mut given = BySeat::from_fn(|seat| Some(names?.items.get(seat.index())?.get()?.to_string()));
+    let seats = if has_three_seats { 3 } else { 4 };
+    // Whatever stands for the empty seat is no player.
+    given.0[seats..].fill(None);
     let count = given.0.iter().flatten().count();
-    if count != 4 || names.is_some_and(|names| names.len != 4) {
+    if count != seats || names.is_some_and(|names| names.len > 4) {
         let found =
             names.map_or("no list".into(), |names| format!("{count} strings in a list of {}", names.len));
         out.add(
@@ -137,10 +142,14 @@ fn read_rule(object: serde_json::Map<String, Value>, document: &Document, out: &
     keys
 }
 
-/// Whether the rule's name is one that Tenhou or its converters give a three-player game.
-pub fn is_for_three(keys: &LogKeys) -> bool {
-    let starts = ["三般", "三上", "三特", "三鳳", "三麻", "三人", "3-Player"];
-    keys.disp.as_ref().is_some_and(|name| starts.iter().any(|start| name.starts_with(start)))
+/// Tenhou writes a three-player hand with nothing in the fourth seat's arrays. Most hands decide, so that
+/// one damaged hand costs no other.
+fn has_three_seats(document: &Document) -> bool {
+    let hands = || document.log.get().into_iter().flat_map(|log| log.items.iter().filter_map(Field::get));
+    let is_for_three =
+        |hand: &&WireHand| hand.is_seat_empty(Seat::ALL[3]) && !hand.is_seat_empty(Seat::ALL[0]);
+    let of_three = hands().filter(is_for_three).count();
+    of_three > 0 && 2 * of_three >= hands().count()
 }
 
 /// `aka`, going by the tiles.

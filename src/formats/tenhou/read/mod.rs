@@ -8,11 +8,8 @@ mod result;
 mod wire;
 
 pub use wire::Document;
-use wire::WireHand;
 
-use crate::formats::field::Field;
 use crate::limits;
-use crate::model::Seat;
 use crate::record::{Origin, Record, Span};
 use crate::violation::{At, Code, Violation, Violations};
 
@@ -33,14 +30,6 @@ impl Document<'_> {
         let mut out = Violations::default();
         let mut record = header::read(self, &mut out);
         let hands = self.log.required(At::top("log"), &mut out);
-        let first_hand = hands.and_then(|log| log.items.first()?.get());
-        if record.keys.as_ref().is_some_and(header::is_for_three) || first_hand.is_some_and(has_three_players)
-        {
-            return Some(Record {
-                id: record.id,
-                ..Record::unusable(Code::ThreePlayers, "the game has three players, not four")
-            });
-        }
         let hands = match hands {
             Some(log) if log.len == 0 => {
                 out.refuse(Code::NoHands, At::top("log"), "found no hands, but expected at least one")
@@ -67,12 +56,4 @@ impl Document<'_> {
         record.origin = Origin::Tenhou(span);
         Some(record)
     }
-}
-
-/// Tenhou writes a three-player hand with nothing in the fourth seat's arrays.
-fn has_three_players(hand: &WireHand) -> bool {
-    let is_empty = |row: &Field<wire::Row>| row.get().is_some_and(|row| row.len == 0);
-    let (first, last) = (WireHand::deal(Seat::ALL[0]), WireHand::deal(Seat::ALL[3]));
-    hand.rows.get(last..).is_some_and(|rows| rows.len() == 3 && rows.iter().all(is_empty))
-        && !is_empty(&hand.rows[first])
 }

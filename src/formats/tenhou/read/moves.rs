@@ -5,11 +5,11 @@ use arrayvec::ArrayVec;
 use super::hand::tile;
 use super::wire::Row;
 use crate::formats::field::Scalar;
-use crate::formats::tenhou::{self, KAN_GAP, TSUMOGIRI};
+use crate::formats::tenhou::{self, KAN_GAP, NORTH_ASIDE, TSUMOGIRI};
 use crate::model::{Action, Meld, MeldKind, Seat, Tile};
 use crate::violation::{At, Code, Violations, excerpt};
 
-/// A take, and the discard or kan that follows it. An open kan has none, and the hand may end before it.
+/// A take, and the discard, kan or North that follows it. An open kan has none, and the hand may end before it.
 #[derive(Clone, Copy)]
 pub struct Turn {
     pub take: Action,
@@ -18,8 +18,9 @@ pub struct Turn {
 
 impl Turn {
     /// Whether a replacement follows it.
-    pub fn is_kan(&self) -> bool {
-        self.release.unwrap_or(self.take).kan().is_some()
+    pub fn needs_replacement(&self) -> bool {
+        let last = self.release.unwrap_or(self.take);
+        last.kan().is_some() || last == Action::North
     }
 
     pub const fn discard(&self) -> Option<Tile> {
@@ -44,6 +45,7 @@ enum Release {
     },
     Kan(Meld),
     KanGap,
+    North,
 }
 
 pub fn read(
@@ -98,6 +100,7 @@ fn pair(turn: &mut Turn, release: Release, at: At, out: &mut Violations) -> Opti
                 format_args!("the player {take} there, so expected 0, but found a move"),
             );
         }
+        (_, Release::North) => Some(Action::North),
         (_, Release::Kan(meld)) => Some(Action::Meld(meld)),
         (_, Release::Discard { tile: Some(tile), riichi }) => {
             Some(Action::Discard { tile, tsumogiri: false, riichi })
@@ -140,7 +143,7 @@ fn read_take(seat: Seat, item: &Scalar, at: At, out: &mut Violations) -> Option<
             );
         }
         Scalar::Int(code) => return tile(*code, at, out).map(Action::Draw),
-        Scalar::Text(text) if text.starts_with('r') => excerpt(text),
+        Scalar::Text(text) if text.starts_with('r') || text == NORTH_ASIDE => excerpt(text),
         Scalar::Text(text) => match read_meld(seat, text, at, out)? {
             meld if meld.kind().is_call() => return Some(Action::Meld(meld)),
             _ => excerpt(text),
@@ -161,6 +164,7 @@ fn read_release(seat: Seat, item: &Scalar, at: At, out: &mut Violations) -> Opti
         Scalar::Text(text) if let [b'r', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] = *text.as_bytes() => {
             (two_digits(tens, ones), true)
         }
+        Scalar::Text(text) if text == NORTH_ASIDE => return Some(Release::North),
         Scalar::Text(text) => {
             let meld = read_meld(seat, text, at, out)?;
             if meld.kind().is_call() {

@@ -1,8 +1,8 @@
-//! Merges the four seats' turns into one order.
+//! Merges the seats' turns into one order.
 //!
 //! The arrays do not say which discard a call took, so a reader that goes forward has to guess. But each
 //! take says who moved before it: the giver for a call, the player on the left for a draw, the same player
-//! after a kan. Going backward from the last move there is thus one order at most, found in linear time.
+//! after a kan or a North. Going backward from the last move there is thus one order at most, found in linear time.
 
 use super::hand::LOG;
 use super::moves::{Moves, Turn};
@@ -85,8 +85,8 @@ impl Arrays<'_> {
         let turns = self.turns(seat);
         match turns[turn].take.call() {
             Some(call) => call.from(),
-            None if turn > 0 && turns[turn - 1].is_kan() => seat,
-            None => seat.plus(3),
+            None if turn > 0 && turns[turn - 1].needs_replacement() => seat,
+            None => self.header.rules.previous(seat),
         }
     }
 
@@ -141,7 +141,10 @@ impl Arrays<'_> {
             discard = turn.discard().map(|tile| (seat, tile));
             if discard.is_some() {
                 let calls = |other: &Seat| next_call(*other, used).is_some_and(|call| fits(call, discard));
-                seat = [seat.plus(3), seat.plus(2)].into_iter().find(calls).unwrap_or(seat.plus(1));
+                seat = [seat.plus(3), seat.plus(2)]
+                    .into_iter()
+                    .find(calls)
+                    .unwrap_or(self.header.rules.next(seat));
             }
         }
 
@@ -171,10 +174,10 @@ impl Arrays<'_> {
             |&other: &Seat| other != seat && other != call.from() && last_discard(other) == Some(call.tile());
         match Seat::ALL.into_iter().find(is_giver) {
             Some(giver) => {
-                let rule = if call.kind() == MeldKind::Chi {
-                    "a chi is from the left"
-                } else {
-                    "the marker's place names the giver"
+                let rule = match call.kind() {
+                    MeldKind::Chi if self.header.rules.has_three_seats() => "three players have no chi",
+                    MeldKind::Chi => "a chi is from the left",
+                    _ => "the marker's place names the giver",
                 };
                 (Code::WrongGiver, source, format!("{what}, but {} discarded it, and {rule}", name(giver)))
             }

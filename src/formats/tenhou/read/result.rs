@@ -136,10 +136,12 @@ fn read_win(
     let empty = Scalar::Text("".into());
     let mut items = details.items.iter().map(|item| item.get().unwrap_or(&empty)).enumerate();
     let [winner, from, liable] = [(); 3].map(|()| match items.next()? {
-        (_, Scalar::Int(seat)) if let Some(seat) = Seat::new(*seat) => Some(seat),
+        (_, Scalar::Int(seat)) if let Some(seat) = Seat::new(*seat).filter(|&seat| rules.has_seat(seat)) => {
+            Some(seat)
+        }
         (n, other) => {
-            let message =
-                format_args!("found {}, but expected a seat from 0 to 3", excerpt(&other.to_string()));
+            let (found, last) = (excerpt(&other.to_string()), rules.seats().len() - 1);
+            let message = format_args!("found {found}, but expected a seat from 0 to {last}");
             out.refuse(Code::ResultSeat, at.index(n), message)
         }
     });
