@@ -1,24 +1,23 @@
-//! The whole pipeline on one file's bytes, in memory.
+//! The pipeline with its source and its sink in memory.
 
 use std::borrow::Cow;
-use std::convert::Infallible;
 use std::io::BufRead;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::batch::Error;
+use crate::batch::pipeline::{self, Cache, FileNo, Games, Sink, Source, Workers};
 use crate::export::csv::{IndexRow, ReportRow};
-use crate::export::game::{Emit, OutputFile, Rendered};
-use crate::export::prepared::PreparedRecord;
-use crate::formats::text::{self, Block, Blocks, Tally};
-use crate::group::{self, Card, Catalog, Plan, RecordFacts, RecordNo};
-use crate::record::Record;
-use crate::violation::{Code, Location, Violation};
+use crate::export::game::{Emit, OutputFile};
+use crate::group::Finding;
 
-/// What `paipu convert` would write for one file.
+/// What `paipu convert` would write into a new folder.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Conversion {
+    /// The converted files, game by game.
     pub files: Vec<OutputFile>,
+    /// The rows of `index.csv`: one for each converted hand.
     pub index: Vec<IndexRow>,
+    /// The rows of `report.csv`: one for each violation.
     pub report: Vec<ReportRow>,
 }
 
@@ -42,132 +41,76 @@ pub struct Conversion {
 /// assert_eq!(broken.report[0].violation.code, paipu::Code::Truncated);
 /// ```
 pub fn convert_bytes(name: &str, bytes: &[u8], emit: Emit) -> Conversion {
-    let prepare = |record| (Card::of(&record), PreparedRecord::new(record, emit));
-    let (cards, records) = read_records(name, bytes).map(prepare).unzip();
-    let catalog = OneFile { name, cards, records };
-    let mut plan = Plan::new(&catalog.cards);
-    let Ok(()) = plan.name_games(&catalog, |_, _, _| Ok(false));
-    plan.sort_findings();
+    convert_files(&[(name, bytes)], emit)
+}
+
+/// Converts several files together, as if they lay in one folder, on the calling thread.
+///
+/// Each is a name and its content, as for [`convert_bytes`]. Their order does not matter. Hands of one
+/// game are gathered from all of them, and a hand that is there twice is written once.
+///
+/// ```
+/// use paipu::{Emit, Output, convert_files};
+///
+/// let records = paipu::synth::game(7, 0);
+/// let files: Vec<_> = records.iter().map(|record| (format!("{}.json", record.id), &record.json)).collect();
+/// let conversion = convert_files(&files, Emit::from_iter([Output::Games]));
+///
+/// assert_eq!((conversion.index.len(), conversion.files.len()), (16, 4));
+/// assert_eq!(conversion.files[0].path, format!("games/{}-E.json", records[0].game));
+/// ```
+pub fn convert_files(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], emit: Emit) -> Conversion {
+    let mut files: Vec<_> = files.iter().map(|(name, bytes)| (name.as_ref(), bytes.as_ref())).collect();
+    files.sort_by(|(a, _), (b, _)| a.split('/').cmp(b.split('/')));
     let mut conversion = Conversion::default();
-    for game in &plan.games {
-        let numbers = plan.members(game);
-        let member = |&number: &RecordNo| (Cow::Borrowed(&catalog.records[number as usize]), name.into());
-        let members: Vec<_> = numbers.iter().map(member).collect();
-        let rendered =
-            Rendered::new(&game.name, &group::parts(&catalog.cards, game, numbers), &members, emit);
-        let first_row = conversion.index.len();
-        let shift = |file: OutputFile| OutputFile {
-            rows: first_row + file.rows.start..first_row + file.rows.end,
-            ..file
-        };
-        conversion.files.extend(rendered.files.into_iter().map(shift));
-        conversion.index.extend(rendered.index);
-    }
-    for number in 0..catalog.cards.len() as RecordNo {
-        let Ok(rows) = plan.rows(&catalog, number);
-        conversion.report.extend(rows);
-    }
+    pipeline::run(&InMemory(files), Cache::in_memory(emit), &mut conversion, Workers::this_thread())
+        .expect("nothing in memory can fail or be interrupted");
     conversion
 }
 
-/// Reads and checks each document of one file, as a stream, without grouping them into games.
-///
-/// The records of a compressed file come only once all are read, as its checksum may prove them wrong.
-pub fn read_records<'a>(name: &'a str, input: impl BufRead + 'a) -> impl Iterator<Item = Record> + 'a {
-    stream(name, input, crate::check)
+/// Names and contents, in path order.
+struct InMemory<'a>(Vec<(&'a str, &'a [u8])>);
+
+impl Source for InMemory<'_> {
+    fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    fn name(&self, file: FileNo) -> Cow<'_, str> {
+        self.0[file].0.into()
+    }
+
+    fn path_below_input(&self, file: FileNo) -> Cow<'_, str> {
+        self.name(file)
+    }
+
+    fn size(&self, file: FileNo) -> u64 {
+        self.0[file].1.len() as u64
+    }
+
+    fn open(&self, file: FileNo) -> Result<Box<dyn BufRead + '_>, String> {
+        Ok(Box::new(self.0[file].1))
+    }
 }
 
-/// As [`read_records`], but without [checking](crate::check): a record has only what is malformed.
-pub fn parse_records<'a>(name: &'a str, input: impl BufRead + 'a) -> impl Iterator<Item = Record> + 'a {
-    stream(name, input, |_| ())
-}
-
-fn stream<'a>(
-    name: &'a str,
-    input: impl BufRead + 'a,
-    finish: fn(&mut Record),
-) -> impl Iterator<Item = Record> + 'a {
-    let mut blocks = Blocks::new(input);
-    let (mut tally, mut held) = (Some(Tally::default()), Vec::new());
-    let next_records = move || {
-        let file = tally.as_mut()?;
-        let block = blocks.next()?;
-        let (records, block_tally) = parse_block(name, &block, finish);
-        let keep = file.add(&block_tally);
-        held.extend(records.into_iter().filter(|record| keep.takes(record.hands.len())));
-        if file.spoils_all() {
-            held.clear();
+impl Sink for Conversion {
+    fn write(&mut self, games: &Games) -> Result<Vec<Finding>, Error> {
+        let mut findings = Vec::new();
+        for game in games.waves().flatten() {
+            let made = game.make()?;
+            let first_row = self.index.len();
+            self.files.extend(made.files.into_iter().map(|file| OutputFile {
+                rows: first_row + file.rows.start..first_row + file.rows.end,
+                ..file
+            }));
+            self.index.extend(made.index);
+            findings.extend(made.findings);
         }
-        if block.is_last || file.is_over() {
-            held.extend(tally.take()?.closing_record());
-        } else if blocks.is_compressed() {
-            return Some(Vec::new());
-        }
-        Some(std::mem::take(&mut held))
-    };
-    std::iter::from_fn(next_records).flatten()
-}
-
-pub(crate) fn read_block(path: &str, block: &Block) -> (Vec<Record>, Tally) {
-    parse_block(path, block, crate::check)
-}
-
-fn parse_block(path: &str, block: &Block, mut finish: fn(&mut Record)) -> (Vec<Record>, Tally) {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    guard(|| text::records(name, block, &mut finish)).unwrap_or_else(|violation| {
-        (vec![Record { violations: vec![violation], ..Record::default() }], Tally::default())
-    })
-}
-
-/// Turns a panic into a violation, so that one input cannot end a run.
-pub(crate) fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Violation> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let said =
-            panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-        Violation::new(
-            Code::InternalError,
-            Location::WHOLE,
-            format!("paipu panicked: {}", said.unwrap_or("no message")),
-        )
-    })
-}
-
-struct OneFile<'a> {
-    name: &'a str,
-    records: Vec<PreparedRecord>,
-    cards: Vec<Card>,
-}
-
-impl Catalog for OneFile<'_> {
-    type Error = Infallible;
-
-    fn cards(&self) -> &[Card] {
-        &self.cards
+        Ok(findings)
     }
 
-    fn facts(&self, number: RecordNo) -> Result<Cow<'_, RecordFacts>, Infallible> {
-        Ok(Cow::Borrowed(&self.records[number as usize].facts))
-    }
-
-    fn file(&self, _: RecordNo) -> Cow<'_, str> {
-        self.name.into()
-    }
-
-    fn path_below_input(&self, _: RecordNo) -> Cow<'_, str> {
-        self.name.into()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_becomes_an_internal_error() {
-        let violation = guard(|| -> u8 { panic!("tile {}", 1 + 1) }).unwrap_err();
-        assert_eq!(
-            (violation.code, violation.message.as_str()),
-            (Code::InternalError, "paipu panicked: tile 2")
-        );
+    fn report(&mut self, rows: Vec<ReportRow>) -> Result<(), Error> {
+        self.report.extend(rows);
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 //!
 //! It reads tziakcha.net's Chinese Official records, Tenhou's mjlog XML and Tenhou JSON.
 //!
-//! - [`convert_bytes`] converts one file in memory.
+//! - [`convert_bytes`] converts one file in memory, and [`convert_files`] several together.
 //! - [`read_records`] streams one file's checked hands as the [`model`].
 //! - [`batch`] converts or checks whole directories, as the `paipu` command does.
 //!
@@ -18,17 +18,19 @@ mod formats;
 mod group;
 pub mod limits;
 pub mod model;
+mod read;
 pub mod record;
 pub mod rules;
 pub mod synth;
 mod violation;
 
 pub use check::check;
-pub use convert::{Conversion, convert_bytes, parse_records, read_records};
+pub use convert::{Conversion, convert_bytes, convert_files};
 pub use export::csv::{IndexRow, ReportRow};
 pub use export::game::{Emit, Output, OutputFile};
 pub use export::{Page, url};
 pub use formats::mjai::event as mjai;
+pub use read::{parse_records, read_records};
 pub use violation::{Code, Fault, Location, PathStep, Severity, Spot, Violation};
 
 #[cfg(doctest)]

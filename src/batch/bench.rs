@@ -8,23 +8,29 @@ use std::time::Instant;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::archive::WAVE_BLOCKS;
+use super::check::{Report, check};
 use super::error::{IoContext, Result};
-use super::walk::Listing;
-use super::{
-    ConvertOptions, Observer, Report, Summary, check, convert, keep_going, scan, synthesize, thread_pool,
-};
-use crate::formats::text::{self, Block};
+use super::folder::convert;
+use super::observer::{Observer, keep_going};
+use super::options::ConvertOptions;
+use super::pipeline::{Source, WAVE_BLOCKS, with_workers};
+use super::summary::Summary;
+use super::synthetic::synthesize;
+use super::walk::{Input, Listing};
+use crate::formats::text::{self, Block, Blocks};
 use crate::synth;
 
+/// The options of [`bench()`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BenchOptions {
     /// Without one, a synthetic archive of `hands` is measured.
     pub input: Option<PathBuf>,
+    /// The size of the synthetic archive.
     pub hands: u64,
     /// The thread count to measure beside one thread; one for each core by default.
     pub jobs: Option<NonZeroUsize>,
+    /// How many runs to take the median of.
     pub runs: NonZeroUsize,
 }
 
@@ -38,36 +44,51 @@ impl Default for BenchOptions {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Bench {
+    /// The archive's files.
     pub files: u64,
+    /// Their size on disk.
     pub bytes: u64,
+    /// Their sound hands.
     pub hands: u64,
+    /// How many runs there were.
     pub runs: usize,
     /// Copying each file on one thread, as `cp -r` does.
     pub copy: Speed,
+    /// At one thread, and at the count that was asked for.
     pub results: Vec<AtThreads>,
     /// Of this process, where the system tells it.
     pub peak_memory_bytes: Option<u64>,
 }
 
+/// The times at one thread count. Each stage is the time that it adds to a run of the stages before it.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct AtThreads {
+    /// The thread count.
     pub threads: usize,
+    /// A whole conversion into a new folder.
     pub convert: Speed,
+    /// A whole check.
     pub check: Speed,
-    /// Each stage is the time that it adds to a run of the stages before it.
+    /// The stage that lists, reads and unpacks the files.
     pub read: Speed,
+    /// The stage that parses JSON or XML.
     pub parse: Speed,
+    /// The stage that replays, checks and groups.
     pub replay: Speed,
+    /// The stage that makes and writes the outputs.
     pub write: Speed,
 }
 
+/// A time, and the throughput that it means.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Speed {
+    /// Wall time.
     pub seconds: f64,
     /// `None` if the time is too short to measure.
     pub hands_per_second: Option<f64>,
+    /// Of input; `None` likewise.
     pub megabytes_per_second: Option<f64>,
 }
 
@@ -100,7 +121,8 @@ pub fn bench(options: &BenchOptions, observer: &dyn Observer) -> Result<Bench> {
         }
     };
 
-    let mut thread_counts = vec![1, thread_pool(options.jobs)?.current_num_threads()];
+    let mut thread_counts =
+        vec![1, with_workers(options.jobs, observer, |_| Ok(rayon::current_num_threads()))?];
     thread_counts.dedup();
     let (mut copies, mut samples) = (Vec::new(), vec![[const { Vec::new() }; 4]; thread_counts.len()]);
     // Nothing is removed between runs: a file system is slow to make files just after it has removed some.
@@ -158,10 +180,10 @@ fn each_block(
     observer: &dyn Observer,
     visit: fn(&Block),
 ) -> Result<()> {
-    thread_pool(jobs)?.install(|| {
-        let listing = Listing::walk(&[input], None, observer)?;
-        listing.sources.par_iter().try_for_each(|source| {
-            let mut blocks = scan::open(source, &listing.path(source)).into_iter().flatten().peekable();
+    with_workers(jobs, observer, |_| {
+        let listing = Listing::walk(vec![Input::named(input)?], None, observer)?;
+        (0..listing.count()).into_par_iter().try_for_each(|file| {
+            let mut blocks = listing.open(file).into_iter().flat_map(Blocks::new).peekable();
             while blocks.peek().is_some() {
                 blocks.by_ref().take(WAVE_BLOCKS).collect::<Vec<_>>().par_iter().for_each(visit);
             }
@@ -171,17 +193,17 @@ fn each_block(
 }
 
 fn copy(input: &Path, target: &Path, observer: &dyn Observer) -> Result<()> {
-    let listing =
-        thread_pool(Some(NonZeroUsize::MIN))?.install(|| Listing::walk(&[input], None, observer))?;
+    let inputs = vec![Input::named(input)?];
+    let listing = with_workers(Some(NonZeroUsize::MIN), observer, |_| Listing::walk(inputs, None, observer))?;
     let mut made = PathBuf::new();
-    for source in listing.sources.iter().filter(|source| source.problem.is_none()) {
+    for file in (0..listing.count()).filter(|&file| listing.version(file).is_some()) {
         keep_going(observer)?;
-        let copy = target.join(&*source.path_below_input());
+        let copy = target.join(&*listing.path_below_input(file));
         if let Some(folder) = copy.parent().filter(|folder| *folder != made) {
             fs::create_dir_all(folder).writing(folder)?;
             made = folder.into();
         }
-        match fs::copy(listing.path(source), &copy) {
+        match fs::copy(listing.path(file), &copy) {
             Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {}
             other => _ = other.writing(&copy)?,
         }

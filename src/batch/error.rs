@@ -5,43 +5,116 @@ use std::path::{Path, PathBuf};
 
 use crate::formats::text::EXTENSIONS;
 
+/// Why a run as a whole failed. Bad records are no such failure: they show in the report.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// An input that was given is not there.
     #[error("the input {} does not exist", .0.display())]
     NoSuchInput(PathBuf),
+    /// No input was given, and the output folder remembers none.
+    #[error("give an INPUT: {} remembers none", .0.display())]
+    NoInputs(PathBuf),
+    /// An input that was given has no file to read.
     #[error("the input {} holds nothing to read: no file ends in .{}", .0.display(), EXTENSIONS.join(", ."))]
     NothingToRead(PathBuf),
+    /// An input lies in the output folder.
     #[error("the input {} lies in the output folder; choose another output folder", .0.display())]
     InputInOutput(PathBuf),
+    /// An input that is to be forgotten was never remembered.
+    #[error("cannot forget {}: the output folder remembers only {remembered:?}", path.display())]
+    NotRemembered {
+        /// As it was given.
+        path: PathBuf,
+        /// The first few inputs that are remembered.
+        remembered: Vec<PathBuf>,
+    },
+    /// One input is both to be converted and to be forgotten.
+    #[error("{} is both an INPUT and to be forgotten; leave out one of them", .0.display())]
+    GivenAndForgotten(PathBuf),
+    /// The report's file is one of the inputs.
     #[error("the report {} would overwrite an input; choose another file", .0.display())]
     ReportIsInput(PathBuf),
+    /// The report's file holds something else.
+    #[error("--report would overwrite {}, which is no earlier report; choose another file", .0.display())]
+    NotAReport(PathBuf),
+    /// The output folder holds files, but no state.
     #[error("{} is not empty and has no .paipu folder, so it is not paipu's; choose a new or empty folder", .0.display())]
     ForeignOutput(PathBuf),
+    /// A later release has written to the output folder.
+    #[error("{} was written by a newer paipu; upgrade, or choose another output folder", .0.display())]
+    NewerOutput(PathBuf),
+    /// That file of the output folder's state is damaged, and making it anew did not help.
+    #[error("{} is damaged; remove it, and paipu makes it anew", .0.display())]
+    DamagedState(PathBuf),
+    /// Pruning was asked for, but this file or folder cannot be read.
     #[error("cannot read {}, so --prune cannot tell which inputs are gone; mend or remove it first", .0.display())]
     UnsafePrune(PathBuf),
+    /// Pruning was asked for, but this input of an earlier run is missing.
+    #[error("the earlier input {path} is missing or empty, as on a drive that is not mounted, so --prune removes nothing; bring it back, or add --forget {path}", path = .0.display())]
+    MissingInput(PathBuf),
+    /// Someone else's file has the name of the table of reviews.
     #[error("{} is not a table that paipu wrote; move it away", .0.display())]
     ForeignTable(PathBuf),
+    /// Another run is at work in the output folder.
     #[error("another paipu is at work in {}; wait until it has finished", .0.display())]
     Locked(PathBuf),
+    /// A file or a folder that the run needs cannot be read.
     #[error("cannot read {}: {source}", path.display())]
-    Read { path: PathBuf, source: io::Error },
-    #[error("cannot write {}: {source}", path.display())]
-    Write { path: PathBuf, source: io::Error },
+    Read {
+        /// The file or the folder.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// A file or a folder cannot be written.
+    #[error("cannot write {}: {source}{}", path.display(), advice_if_open(source))]
+    Write {
+        /// The file or the folder.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// The system refused to start threads.
     #[error("cannot start threads: {0}")]
     Threads(String),
+    /// A review was asked for in a folder without an index.
     #[error("{} has no index.csv; run `paipu convert` into it first", .0.display())]
     NotConverted(PathBuf),
+    /// The reviewer cannot be started.
     #[error("cannot run {}: {source}; install mjai-reviewer on PATH, or give --reviewer PATH", path.display())]
-    NoReviewer { path: PathBuf, source: io::Error },
+    NoReviewer {
+        /// The program.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// That argument for the reviewer is one that paipu gives itself.
     #[error("leave out `{0}`: paipu gives mjai-reviewer the file, the seat and the report's path")]
     ReviewerArgument(String),
+    /// The player to review is in no game.
     #[error("no game has a player named {name:?}{}", if like.is_empty() { String::new() } else { format!("; names there include {like:?}") })]
-    UnknownPlayer { name: String, like: Vec<String> },
+    UnknownPlayer {
+        /// As it was given.
+        name: String,
+        /// Names that may have been meant.
+        like: Vec<String>,
+    },
+    /// That player's games were converted without review copies.
     #[error("the games of {0:?} have no review copies; convert again with `review` among --emit")]
     NoReviewCopies(String),
+    /// The observer stopped the run.
     #[error("interrupted")]
     Interrupted,
+}
+
+/// Windows refuses to replace a file that is open in Excel, with "access denied" or a sharing or lock violation.
+fn advice_if_open(error: &io::Error) -> &'static str {
+    if cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33)) {
+        "; if it is open in another program, such as Excel, close it there and run again"
+    } else {
+        ""
+    }
 }
 
 pub type Result<T> = std::result::Result<T, Error>;

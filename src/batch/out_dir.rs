@@ -1,22 +1,55 @@
 //! The output folder: whether it is ours, its lock, and its scratch space.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use super::error::{Error, IoContext, Result, unless_missing};
 use crate::export::game::Output;
 
 pub const INDEX: &str = "index.csv";
 pub const REPORT: &str = "report.csv";
+pub const REVIEWS: &str = "reviews.csv";
 const STATE: &str = ".paipu";
+/// The folder in the state folder to which edited outputs are moved.
+const EDITED: &str = "edited";
 
 pub struct OutDir {
     root: PathBuf,
     scratch: PathBuf,
-    /// Whether it had no converted files when it was opened.
-    pub is_fresh: bool,
-    _lock: File,
+    lock: File,
+}
+
+pub fn is_output_folder(folder: &Path) -> bool {
+    folder.join(STATE).is_dir()
+}
+
+/// The kind of the output with that path, if the path stays in that kind's folder.
+pub fn kind_of(path: &str) -> Option<Output> {
+    let kind = path.split_once('/')?.0.parse().ok()?;
+    Path::new(path).components().all(|part| matches!(part, Component::Normal(_))).then_some(kind)
+}
+
+/// When the file was last written, or on Unix had its mode or its times set.
+pub fn last_change(metadata: &Metadata) -> Option<SystemTime> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let since_epoch =
+            std::time::Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec() as u32);
+        SystemTime::UNIX_EPOCH.checked_add(since_epoch)
+    }
+    #[cfg(not(unix))]
+    metadata.modified().ok()
+}
+
+/// Finder and Explorer leave these in any folder that they show.
+fn is_file_manager_litter(entry: &fs::DirEntry) -> bool {
+    let name = entry.file_name();
+    [".DS_Store", "._.DS_Store", ".localized", "desktop.ini", "Thumbs.db"]
+        .iter()
+        .any(|litter| name.eq_ignore_ascii_case(litter))
 }
 
 impl OutDir {
@@ -25,26 +58,19 @@ impl OutDir {
         if root.exists() && !root.is_dir() {
             return Err(io::Error::from(io::ErrorKind::NotADirectory)).writing(root);
         }
-        let has_entries = unless_missing(fs::read_dir(root))
-            .reading(root)?
-            .is_some_and(|mut entries| entries.next().is_some());
-        if has_entries && !root.join(STATE).is_dir() {
-            Err(Error::ForeignOutput(root.into()))
-        } else {
-            Ok(())
-        }
-    }
-
-    pub fn open(root: &Path) -> Result<Self> {
-        Self::open_for(root, "convert")
+        let mut entries = unless_missing(fs::read_dir(root)).reading(root)?.into_iter().flatten();
+        let is_empty = entries.all(|entry| entry.is_ok_and(|entry| is_file_manager_litter(&entry)));
+        if is_empty || is_output_folder(root) { Ok(()) } else { Err(Error::ForeignOutput(root.into())) }
     }
 
     /// Each job has its own lock and scratch space, so that a review can run beside a conversion.
-    pub fn open_for(root: &Path, job: &str) -> Result<Self> {
+    pub fn open(root: &Path, job: &str) -> Result<Self> {
         let state = root.join(STATE);
         fs::create_dir_all(&state).writing(&state)?;
         let lock_path = state.join(format!("{job}.lock"));
-        let lock = File::options().create(true).append(true).open(&lock_path).writing(&lock_path)?;
+        // Windows refuses to lock a file that is open only for appending.
+        let lock = File::options().read(true).write(true).create(true).truncate(false).open(&lock_path);
+        let lock = lock.writing(&lock_path)?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => return Err(Error::Locked(root.into())),
             Err(TryLockError::Error(error)) => return Err(error).writing(&lock_path),
@@ -53,9 +79,11 @@ impl OutDir {
         let scratch = state.join(format!("{job}-scratch"));
         remove_any(&scratch).and_then(|()| fs::create_dir(&scratch)).writing(&scratch)?;
         spread_subfolders(&scratch);
-        let is_fresh =
-            Output::ALL.iter().all(|output| root.join(output.folder()).symlink_metadata().is_err());
-        Ok(Self { root: root.into(), scratch, is_fresh, _lock: lock })
+        Ok(Self { root: root.into(), scratch, lock })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
@@ -66,11 +94,46 @@ impl OutDir {
         self.root.join(STATE).join(name)
     }
 
+    /// The path of a file of the state, cleared of anything that is no file.
+    pub fn state_file(&self, name: &str) -> Result<PathBuf> {
+        let path = self.state(name);
+        if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            remove_any(&path).writing(&path)?;
+        }
+        Ok(path)
+    }
+
     pub fn scratch(&self, name: &str) -> PathBuf {
         self.scratch.join(name)
     }
 
-    /// A file that takes the place of `name` only once it is whole.
+    /// Whether any of the folders for converted files is there.
+    pub fn has_outputs(&self) -> bool {
+        Output::ALL.iter().any(|output| self.path(output.folder()).symlink_metadata().is_ok())
+    }
+
+    /// The time by the file system's clock, which on a network drive is not this machine's.
+    pub fn now(&self) -> Option<SystemTime> {
+        last_change(&File::create(self.scratch("now")).ok()?.metadata().ok()?)
+    }
+
+    /// Moves an output below the state folder, beside any earlier version of it, and returns its new path.
+    pub fn put_aside(&self, relative: &str) -> Result<PathBuf> {
+        let (path, first) = (self.path(relative), self.state(EDITED).join(relative));
+        let extension = first.extension().unwrap_or_default().to_string_lossy().into_owned();
+        let mut aside = first.clone();
+        for version in 2.. {
+            if aside.symlink_metadata().is_err() {
+                break;
+            }
+            aside = first.with_extension(format!("{version}.{extension}"));
+        }
+        aside.parent().map_or(Ok(()), fs::create_dir_all).writing(&aside)?;
+        fs::rename(&path, &aside).writing(&path)?;
+        Ok(aside)
+    }
+
+    /// A scratch file that is to take the place of `name` once it is whole.
     pub fn draft(&self, name: &str) -> Result<Draft> {
         let (scratch, target) = (self.scratch(name), self.path(name));
         let file = BufWriter::with_capacity(1 << 16, File::create(&scratch).writing(&target)?);
@@ -82,6 +145,8 @@ impl Drop for OutDir {
     fn drop(&mut self) {
         // The next run clears whatever stays.
         let _ = fs::remove_dir_all(&self.scratch);
+        // Closing alone would leave the lock with any child process that another thread is just starting.
+        let _ = self.lock.unlock();
     }
 }
 
@@ -99,7 +164,7 @@ fn spread_subfolders(_folder: &Path) {
 pub fn remove_any(path: &Path) -> io::Result<()> {
     match unless_missing(path.symlink_metadata())? {
         Some(metadata) if metadata.is_dir() => fs::remove_dir_all(path),
-        Some(_) => fs::remove_file(path),
+        Some(_) => unless_missing(fs::remove_file(path)).map(|_| ()),
         None => Ok(()),
     }
 }
@@ -115,7 +180,9 @@ impl Draft {
         write(&mut self.file).writing(&self.target)
     }
 
-    pub fn commit(mut self) -> Result<()> {
-        self.file.flush().and_then(|()| fs::rename(&self.scratch, &self.target)).writing(&self.target)
+    /// Closes the scratch file, and returns its path.
+    pub fn finish(mut self) -> Result<PathBuf> {
+        self.file.flush().writing(&self.target)?;
+        Ok(self.scratch)
     }
 }

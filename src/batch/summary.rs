@@ -1,22 +1,25 @@
 //! What a run did, in numbers.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use super::archive::Archive;
-use crate::group::{Catalog, Plan};
 use crate::violation::{Code, Severity};
 
-/// It covers the whole archive, also what an earlier run converted.
+/// What a run did. It covers the whole archive, also what an earlier run converted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
+    /// The files that hold the archive.
     pub files: u64,
     /// Their size on disk.
     pub bytes: u64,
     /// Files with an ending that is not read.
     pub ignored: u64,
-    /// Sound hands, and the games that they make up.
+    /// Output folders that lie in an input, and were not searched.
+    pub passed_over: Vec<PathBuf>,
+    /// Sound hands.
     pub hands: u64,
+    /// The games that they make up.
     pub games: u64,
     /// Games that an earlier run left as they should be.
     pub unchanged_games: u64,
@@ -24,24 +27,22 @@ pub struct Summary {
     pub violations: BTreeMap<Code, u64>,
     /// The hands whose review copy ends early or is left out.
     pub review_cuts: BTreeMap<Code, u64>,
-    /// Earlier outputs that no input makes any more: those that stay, and those that were removed.
+    /// Earlier outputs that no input makes any more, and that stay until they are pruned.
     pub left_over: u64,
+    /// Earlier outputs that were removed.
     pub removed: u64,
+    /// Where edited outputs were put before they were made again.
+    pub put_aside: Vec<PathBuf>,
+    /// Inputs of earlier runs that this one covers without having been given them.
+    pub remembered_inputs: Vec<PathBuf>,
+    /// Inputs of earlier runs that are not there now.
+    pub missing_inputs: Vec<PathBuf>,
+    /// Whether the output folder's state was lost or damaged, and had to be made anew from its files.
+    pub is_state_rebuilt: bool,
 }
 
 impl Summary {
-    pub(super) fn of(archive: &Archive, plan: &Plan) -> Self {
-        let hands = plan.games.iter().map(|game| plan.hands(game, archive.cards()));
-        Self {
-            files: archive.listing.sources.len() as u64,
-            bytes: archive.listing.bytes(),
-            ignored: archive.listing.ignored,
-            games: hands.clone().filter(|&hands| hands > 0).count() as u64,
-            hands: hands.sum(),
-            ..Self::default()
-        }
-    }
-
+    /// The report's rows of that severity.
     pub fn count(&self, severity: Severity) -> u64 {
         self.violations.iter().filter(|(code, _)| code.severity() == severity).map(|(_, count)| count).sum()
     }

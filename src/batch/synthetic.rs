@@ -6,7 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::error::{IoContext, Result, unless_missing};
-use super::{Observer, Stage, keep_going};
+use super::observer::{Observer, Stage, keep_going};
 use crate::synth;
 
 /// Writes `games` seeded games of 16 hands into `folder`, a file for each hand, and returns the number of

@@ -18,7 +18,7 @@ use crate::violation::Code;
 pub struct PreparedRecord {
     pub facts: RecordFacts,
     /// In the order of the log's `name`.
-    pub(super) names: BySeat<String>,
+    pub names: BySeat<String>,
     pub(super) keys: LogKeys,
     pub(super) has_three_seats: bool,
     /// Its sound hands; none if nothing is to be written.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::card::Place;
-use super::{Card, Game, RecordNo};
+use super::summary::GameSlot;
+use super::{Game, RecordNo, RecordSummary};
 use crate::model::HandId;
 
 /// The records of a game that share a container.
@@ -14,19 +14,19 @@ pub struct Part {
     pub members: Range<usize>,
 }
 
-pub fn parts(cards: &[Card], game: &Game, members: &[RecordNo]) -> Vec<Part> {
+pub fn parts(summaries: &[RecordSummary], game: &Game, members: &[RecordNo]) -> Vec<Part> {
     if !game.is_tziakcha() {
         return vec![Part { suffix: String::new(), members: 0..members.len() }];
     }
-    let places: Vec<_> = members.iter().filter_map(|&number| cards[number as usize].place()).collect();
+    let slots: Vec<_> = members.iter().filter_map(|&number| summaries[number as usize].slot()).collect();
     let (mut start, mut counts) = (0, [0; 4]);
-    let part = |places: &[&Place]| {
-        let first = HandId { round: places[0].round, honba: 0 };
+    let part = |slots: &[&GameSlot]| {
+        let first = HandId { round: slots[0].round, honba: 0 };
         let count = &mut counts[usize::from(first.round / 4 % 4)];
         *count += 1;
-        start += places.len();
+        start += slots.len();
         let further = if *count > 1 { format!("-{count}") } else { String::new() };
-        Part { suffix: format!("-{}{further}", first.wind_letter()), members: start - places.len()..start }
+        Part { suffix: format!("-{}{further}", first.wind_letter()), members: start - slots.len()..start }
     };
-    places.chunk_by(|a, b| a.shares_container(b)).map(part).collect()
+    slots.chunk_by(|a, b| a.shares_container(b)).map(part).collect()
 }

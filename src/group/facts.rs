@@ -1,4 +1,4 @@
-//! What grouping loads of a record, to name its game or to word a finding.
+//! What grouping loads of a record, to name its game or to describe a finding.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,17 +1,18 @@
-//! Violations that no one record shows, and the report's rows.
+//! Violations that no one record shows, such as duplicates and gaps.
 
 use super::{Catalog, Plan, RecordFacts, RecordNo};
-use crate::export::csv::ReportRow;
 use crate::model::{HandId, Seat};
 use crate::record::Origin;
 use crate::violation::{Code, Violation};
 
+/// A problem, and the record under which the report lists it.
 pub struct Finding {
     pub record: RecordNo,
     pub problem: Problem,
 }
 
-/// Worded only when the report is written, as an archive may have a million of them.
+/// It becomes a [`Violation`] only when the report is written, as an archive may have a million of them.
+/// A number names the other record that is involved.
 pub enum Problem {
     Duplicate(RecordNo),
     IdConflict(RecordNo),
@@ -23,34 +24,32 @@ pub enum Problem {
     },
     PlayersChanged(RecordNo),
     ScoreChain(RecordNo),
-    Worded(Box<Violation>),
+    Prebuilt(Box<Violation>),
 }
 
 impl Plan {
-    /// Puts the findings in the report's order, which [`Plan::rows`] needs.
+    /// Puts the findings in the report's order, which [`Plan::violations`] needs.
     pub fn sort_findings(&mut self) {
         self.findings.sort_by_key(|finding| finding.record);
     }
 
-    /// One record's rows of the report.
-    pub fn rows<C: Catalog>(&self, catalog: &C, number: RecordNo) -> Result<Vec<ReportRow>, C::Error> {
+    /// The record's facts, with the findings about it added to its violations. `None` if it has none.
+    pub fn violations<C: Catalog>(
+        &self,
+        catalog: &C,
+        number: RecordNo,
+    ) -> Result<Option<RecordFacts>, C::Error> {
         let later = &self.findings[self.findings.partition_point(|finding| finding.record < number)..];
         let mut findings = later.iter().take_while(|finding| finding.record == number).peekable();
-        if !catalog.card(number).has_violations && findings.peek().is_none() {
-            return Ok(Vec::new());
+        if !catalog.summary(number).has_violations && findings.peek().is_none() {
+            return Ok(None);
         }
-        let record = catalog.facts(number)?;
+        let mut record = catalog.facts(number)?;
         let found = findings
-            .map(|finding| word(catalog, &record, &finding.problem))
+            .map(|finding| violation(catalog, &record, &finding.problem))
             .collect::<Result<Vec<_>, _>>()?;
-        let (file, game) = (catalog.file(number), self.game_of(number).map_or("", |game| &game.name));
-        let row = |violation| ReportRow {
-            file: file.to_string(),
-            record: record.id.clone(),
-            game: game.to_owned(),
-            violation,
-        };
-        Ok(record.violations.iter().cloned().chain(found).map(row).collect())
+        record.violations.extend(found);
+        Ok(Some(record))
     }
 }
 
@@ -58,15 +57,19 @@ fn hand_id(round: u8) -> HandId {
     HandId { round, honba: 0 }
 }
 
-fn word<C: Catalog>(catalog: &C, record: &RecordFacts, problem: &Problem) -> Result<Violation, C::Error> {
+fn violation<C: Catalog>(
+    catalog: &C,
+    record: &RecordFacts,
+    problem: &Problem,
+) -> Result<Violation, C::Error> {
     let source_of = |number| {
-        let (file, other) = (catalog.file(number), catalog.facts(number)?);
+        let (file, other) = (catalog.file_name(number), catalog.facts(number)?);
         Ok(if other.location.is_whole() { file.into_owned() } else { format!("{file}, {}", other.location) })
     };
     let mut hand =
         if let Origin::Tziakcha(sitting) = &record.origin { Some(hand_id(sitting.round)) } else { None };
     let (code, message) = match *problem {
-        Problem::Worded(ref violation) => return Ok(Violation::clone(violation)),
+        Problem::Prebuilt(ref violation) => return Ok(Violation::clone(violation)),
         Problem::Duplicate(kept) => {
             (Code::Duplicate, format!("the same hand is taken from {}", source_of(kept)?))
         }
@@ -86,15 +89,14 @@ fn word<C: Catalog>(catalog: &C, record: &RecordFacts, problem: &Problem) -> Res
             (Code::HandsMissing, format!("missing from the game: {}", missing.join(", ")))
         }
         Problem::PlayersChanged(before) => {
-            let [found, expected] =
-                [record, &*catalog.facts(before)?].map(|record| record.names.0.join(", "));
+            let [found, expected] = [record, &catalog.facts(before)?].map(|record| record.names.0.join(", "));
             (
                 Code::PlayersChanged,
                 format!("found the players {found} after {expected}; a further container starts here"),
             )
         }
         Problem::ScoreChain(before) => {
-            (Code::ScoreChain, broken_chain(record, &*catalog.facts(before)?).unwrap_or_default())
+            (Code::ScoreChain, broken_chain(record, &catalog.facts(before)?).unwrap_or_default())
         }
     };
     Ok(Violation { code, hand, location: record.location.clone(), message })

@@ -1,43 +1,50 @@
-//! Gathers records into games, wherever their files lie. It works on small cards, so that a million
-//! records fit in memory, and loads a record only to name a game, to word a finding or to write it.
+//! Gathers records into games, wherever their files lie. It works on a small summary of each record, so
+//! that a million fit in memory, and loads more only to name a game or to describe a finding.
 
-mod card;
 mod containers;
 mod facts;
 mod findings;
 mod names;
+mod safe_names;
+mod summary;
 mod tenhou;
 mod tziakcha;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use card::{Card, Link, digest, digest_of_deal};
 pub use containers::{Part, parts};
 pub use facts::RecordFacts;
 pub use findings::{Finding, Problem};
-pub use names::name_key;
+pub use names::{Claim, EarlierName, EarlierNames};
+pub use summary::{Link, RecordSummary, digest, digest_of_id};
 
 /// A record's place in path order.
 pub type RecordNo = u32;
 
 /// The records of a run.
-pub trait Catalog: Sync {
-    type Error: Send;
+pub trait Catalog {
+    /// Why a record could not be loaded.
+    type Error;
 
-    fn cards(&self) -> &[Card];
-    fn facts(&self, number: RecordNo) -> Result<Cow<'_, RecordFacts>, Self::Error>;
+    /// One for each record, in path order.
+    fn summaries(&self) -> &[RecordSummary];
+    fn facts(&self, number: RecordNo) -> Result<RecordFacts, Self::Error>;
     /// The record's file, as the user would name it.
-    fn file(&self, number: RecordNo) -> Cow<'_, str>;
+    fn file_name(&self, number: RecordNo) -> Cow<'_, str>;
     /// The same file's path below its input, with `/`.
     fn path_below_input(&self, number: RecordNo) -> Cow<'_, str>;
+    /// Such a path less its extensions.
+    fn stem(path: &str) -> &str;
 
-    fn card(&self, number: RecordNo) -> &Card {
-        &self.cards()[number as usize]
+    fn summary(&self, number: RecordNo) -> &RecordSummary {
+        &self.summaries()[number as usize]
     }
 }
 
+/// The records that were played at one table, one after the other.
 pub struct Game {
+    /// The name that it wants, until [`Plan::settle_names`] has given it a free one.
     pub name: Box<str>,
     named_after: NamedAfter,
     /// Its first record in path order.
@@ -50,19 +57,16 @@ enum NamedAfter {
     /// The game id that this record gives, or else its own id.
     Record(RecordNo),
     /// The file, and which of its games it is, from 1.
-    File { ordinal: u32, is_last: bool },
+    File { ordinal: u32 },
 }
 
 impl Game {
-    pub const fn is_whole_file(&self) -> bool {
-        matches!(self.named_after, NamedAfter::File { ordinal: 1, is_last: true })
-    }
-
     pub const fn is_tziakcha(&self) -> bool {
         matches!(self.named_after, NamedAfter::Record(_))
     }
 }
 
+/// All games of a run, and what is wrong between their records.
 #[derive(Default)]
 pub struct Plan {
     /// In path order of their first records.
@@ -70,17 +74,21 @@ pub struct Plan {
     pub findings: Vec<Finding>,
     members: Vec<RecordNo>,
     /// For each record, the `first` of its game.
-    homes: Vec<Option<RecordNo>>,
+    game_starts: Vec<Option<RecordNo>>,
 }
 
 impl Plan {
-    /// Its games have no names yet.
-    pub fn new(cards: &[Card]) -> Self {
-        let mut plan = Self { homes: vec![None; cards.len()], ..Self::default() };
-        tenhou::group(cards, &mut plan);
-        tziakcha::group(cards, &mut plan);
+    /// Its games have the names that they want, which several may share.
+    pub fn new<C: Catalog>(catalog: &C) -> Result<Self, C::Error> {
+        let summaries = catalog.summaries();
+        let mut plan = Self { game_starts: vec![None; summaries.len()], ..Self::default() };
+        tenhou::group(summaries, &mut plan);
+        tziakcha::group(summaries, &mut plan);
         plan.games.sort_unstable_by_key(|game| game.first);
-        plan
+        for game in &mut plan.games {
+            game.name = names::wanted_name(catalog, game)?.0.into();
+        }
+        Ok(plan)
     }
 
     /// The records to write, in the order of play.
@@ -88,19 +96,20 @@ impl Plan {
         &self.members[game.members.start as usize..game.members.end as usize]
     }
 
-    pub fn hands(&self, game: &Game, cards: &[Card]) -> u64 {
-        self.members(game).iter().map(|&number| u64::from(cards[number as usize].hands)).sum()
+    /// How many sound hands the game has.
+    pub fn hands(&self, game: &Game, summaries: &[RecordSummary]) -> u64 {
+        self.members(game).iter().map(|&number| u64::from(summaries[number as usize].hands)).sum()
     }
 
-    fn game_of(&self, number: RecordNo) -> Option<&Game> {
-        let first = self.homes[number as usize]?;
+    pub fn game_of(&self, number: RecordNo) -> Option<&Game> {
+        let first = self.game_starts[number as usize]?;
         self.games.binary_search_by_key(&first, |game| game.first).ok().map(|place| &self.games[place])
     }
 
     /// `all` has the broken and the dropped records too.
     fn add_game(&mut self, all: &[RecordNo], members: &[RecordNo], named_after: NamedAfter) {
         let Some(&first) = all.iter().min() else { return };
-        all.iter().for_each(|&number| self.homes[number as usize] = Some(first));
+        all.iter().for_each(|&number| self.game_starts[number as usize] = Some(first));
         let start = self.members.len() as u32;
         self.members.extend(members);
         self.games.push(Game {

@@ -1,59 +1,116 @@
-//! Names games so that none escapes the output folder, and no two share a path on any file system.
+//! Names games so that no two share a path, and none takes the name of another game of an earlier run.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::{Catalog, Game, NamedAfter, Plan, RecordNo, containers, digest};
-use crate::formats::text;
+use super::safe_names::{name_key, safe_part, safe_path};
+use super::{Catalog, Game, NamedAfter, Plan, containers, digest};
 use crate::record::Origin;
 
-/// File systems take 255 bytes, which leaves room for a hash, a suffix and an extension.
-const PART_BYTES: usize = 200;
-const NAME_BYTES: usize = 800;
+/// Something in the output folder that only one game can have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Claim {
+    /// A game's name, which is also its folder in `hands/`.
+    Name(u64),
+    /// A container's name: that of its game, and a suffix.
+    Container(u64),
+}
 
-/// Equal for names that a file system may take for the same.
-pub fn name_key(name: &str) -> u64 {
-    xxh3_64(name.to_uppercase().to_lowercase().as_bytes())
+impl Claim {
+    /// The claims of a game with that name, whose containers have those suffixes.
+    pub fn all<'a>(name: &str, suffixes: impl IntoIterator<Item = &'a str>) -> Vec<Self> {
+        let containers =
+            suffixes.into_iter().map(|suffix| Self::Container(name_key(&[name, suffix].concat())));
+        containers.chain([Self::Name(name_key(name))]).collect()
+    }
+}
+
+/// What earlier runs mean for the names of this one. The default is that there were none.
+#[derive(Default)]
+pub struct EarlierNames {
+    /// For games of the plan, by their places in it.
+    pub games: HashMap<usize, EarlierName>,
+    /// The claims that still stand, each with the number of its holder.
+    pub claims: HashMap<Claim, usize>,
+}
+
+/// The name that a game had in an earlier run.
+pub struct EarlierName {
+    pub name: Box<str>,
+    /// The number under which it holds its claims.
+    pub holder: usize,
+    /// Whether it keeps that name even if the one that it wants is free.
+    pub is_kept: bool,
+}
+
+/// The ways to a name, in the order in which games may use them.
+#[derive(Clone, Copy)]
+enum Choice {
+    Kept,
+    Wanted,
+    Earlier,
+}
+
+struct Namer<'a> {
+    earlier: &'a EarlierNames,
+    taken: HashSet<Claim>,
+}
+
+impl Namer<'_> {
+    /// Gives the game that name if it is free.
+    fn take<C: Catalog>(&mut self, plan: &Plan, catalog: &C, place: usize, name: &str) -> bool {
+        let game = &plan.games[place];
+        let parts = containers::parts(catalog.summaries(), game, plan.members(game));
+        let claims = Claim::all(name, parts.iter().map(|part| part.suffix.as_str()));
+        let own = self.earlier.games.get(&place).filter(|own| *own.name == *name).map(|own| own.holder);
+        // A game without a sound hand writes no file, so its name is in nobody's way.
+        let writes = plan.hands(game, catalog.summaries()) > 0;
+        let is_held =
+            |claim| writes && self.earlier.claims.get(claim).is_some_and(|&holder| Some(holder) != own);
+        let is_free = claims.iter().all(|claim| !self.taken.contains(claim) && !is_held(claim));
+        if is_free {
+            self.taken.extend(claims);
+        }
+        is_free
+    }
 }
 
 impl Plan {
-    /// `is_reserved` says that a name is not free for the game with those records.
-    pub fn name_games<C: Catalog>(
-        &mut self,
-        catalog: &C,
-        is_reserved: impl Fn(&str, &Game, &[RecordNo]) -> Result<bool, C::Error>,
-    ) -> Result<(), C::Error> {
-        let (mut names, mut stems) = (HashSet::new(), HashSet::new());
-        for place in 0..self.games.len() {
-            let (game, members) = (&self.games[place], self.members(&self.games[place]));
+    /// Replaces each wanted name that is not free: by the game's earlier name, or else by one with a hash.
+    pub fn settle_names<C: Catalog>(&mut self, catalog: &C, earlier: &EarlierNames) -> Result<(), C::Error> {
+        let mut namer = Namer { earlier, taken: HashSet::new() };
+        let mut unnamed: Vec<_> = (0..self.games.len()).collect();
+        for choice in [Choice::Kept, Choice::Wanted, Choice::Earlier] {
+            unnamed.retain(|&place| {
+                let before = earlier.games.get(&place);
+                let name = match choice {
+                    Choice::Kept => before.filter(|before| before.is_kept).map(|before| &before.name),
+                    Choice::Wanted => Some(&self.games[place].name),
+                    Choice::Earlier => before.map(|before| &before.name),
+                };
+                let Some(name) = name.filter(|name| namer.take(self, catalog, place, name)) else {
+                    return true;
+                };
+                self.games[place].name = name.clone();
+                false
+            });
+        }
+        for place in unnamed {
+            let game = &self.games[place];
             let (wanted, source) = wanted_name(catalog, game)?;
-            let parts = containers::parts(catalog.cards(), game, members);
-            let mut name = wanted.clone();
-            for attempt in 0_u32.. {
-                let keys: Vec<_> =
-                    parts.iter().map(|part| name_key(&[&name, part.suffix.as_str()].concat())).collect();
-                let key = name_key(&name);
-                if !names.contains(&key)
-                    && keys.iter().all(|key| !stems.contains(key))
-                    && !is_reserved(&name, game, members)?
-                {
-                    names.insert(key);
-                    stems.extend(keys);
-                    break;
-                }
+            let with_hash = |attempt: u32| {
                 // The attempt alone would do, but many games may want one name.
                 let salt = if attempt < 4 { 0 } else { game.first };
-                name = format!("{wanted}-{:08x}", digest(&(&source, attempt, salt)) as u32);
-            }
-            self.games[place].name = name.into();
+                format!("{wanted}-{:08x}", digest(&(&source, attempt, salt)) as u32)
+            };
+            let name = (0..).map(with_hash).find(|name| namer.take(self, catalog, place, name));
+            self.games[place].name = name.unwrap_or(wanted).into();
         }
         Ok(())
     }
 }
 
-/// The name, and the source that a hash is taken of if the name is not free.
-fn wanted_name<C: Catalog>(catalog: &C, game: &Game) -> Result<(String, String), C::Error> {
+/// The name that the game has if it is free, and the text that a hash is taken of if it is not.
+pub(super) fn wanted_name<C: Catalog>(catalog: &C, game: &Game) -> Result<(String, String), C::Error> {
     Ok(match game.named_after {
         NamedAfter::Record(number) => {
             let record = catalog.facts(number)?;
@@ -62,78 +119,10 @@ fn wanted_name<C: Catalog>(catalog: &C, game: &Game) -> Result<(String, String),
             let id = game.unwrap_or(&record.id);
             (safe_part(id), id.clone())
         }
-        NamedAfter::File { ordinal, .. } => {
+        NamedAfter::File { ordinal } => {
             let path = catalog.path_below_input(game.first);
-            let stem = text::stem(&path);
-            let name = if stem.len() > NAME_BYTES {
-                safe_part(stem)
-            } else {
-                stem.split('/').map(safe_part).collect::<Vec<_>>().join("/")
-            };
+            let name = safe_path(C::stem(&path));
             (if ordinal == 1 { name } else { format!("{name}-{ordinal}") }, path.into_owned())
         }
     })
-}
-
-/// One part of a path that is an ordinary, visible name on Unix and on Windows.
-fn safe_part(text: &str) -> String {
-    let is_forbidden = |c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c);
-    let mut part = text[..text.floor_char_boundary(PART_BYTES)].replace(is_forbidden, "_");
-    if text.len() > PART_BYTES {
-        part += &format!("-{:08x}", xxh3_64(text.as_bytes()) as u32);
-    }
-    if part.starts_with(['.', ' ']) {
-        part.replace_range(..1, "_");
-    }
-    if part.ends_with(['.', ' ']) {
-        part.replace_range(part.len() - 1.., "_");
-    }
-    // A folder must not take the name of a file beside it.
-    if let Some((stem, extension)) = part.rsplit_once('.')
-        && ["json", "jsonl", "html"].iter().any(|ours| ours.eq_ignore_ascii_case(extension))
-    {
-        part = format!("{stem}_{extension}");
-    }
-    if part.is_empty() || is_device(&part) {
-        part.insert(0, '_');
-    }
-    part
-}
-
-/// Windows keeps these names for devices, whatever their extension.
-fn is_device(part: &str) -> bool {
-    let stem = part.split('.').next().unwrap_or(part).trim_end().to_ascii_uppercase();
-    let port = stem.strip_prefix("COM").or_else(|| stem.strip_prefix("LPT"));
-    ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str())
-        || port.is_some_and(|port| port.chars().count() == 1 && port.chars().all(char::is_numeric))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn hostile_names_become_ordinary_ones() {
-        for (text, expected) in [
-            ("2u8pwkTG", "2u8pwkTG"),
-            ("決勝 1", "決勝 1"),
-            ("../x", "_._x"),
-            ("..", "__"),
-            ("", "_"),
-            ("/etc/passwd", "_etc_passwd"),
-            ("C:\\x\0", "C__x_"),
-            ("con", "_con"),
-            ("LPT1.txt", "_LPT1.txt"),
-            ("console", "console"),
-            ("x.JSON", "x_JSON"),
-        ] {
-            assert_eq!(safe_part(text), expected);
-        }
-    }
-
-    #[test]
-    fn long_names_stay_apart_and_short() {
-        let [a, b] = ["a", "b"].map(|last| safe_part(&("雀".repeat(100) + last)));
-        assert!(a != b && a.len() <= PART_BYTES + 9);
-    }
 }

@@ -1,10 +1,10 @@
 //! Joins a file's Tenhou documents into games: it may hold one hand a line, or one game a line.
 
-use super::{Card, Link, NamedAfter, Plan, RecordNo};
+use super::{Link, NamedAfter, Plan, RecordNo, RecordSummary};
 use crate::model::HandId;
 
 struct OpenGame {
-    source: u32,
+    file: u32,
     table: u64,
     last: Option<HandId>,
     is_finished: bool,
@@ -12,14 +12,14 @@ struct OpenGame {
     members: Vec<RecordNo>,
 }
 
-pub fn group(cards: &[Card], plan: &mut Plan) {
-    let mut close = |game: OpenGame, is_last: bool| {
-        plan.add_game(&game.members, &game.members, NamedAfter::File { ordinal: game.ordinal, is_last });
+pub fn group(summaries: &[RecordSummary], plan: &mut Plan) {
+    let mut close = |game: OpenGame| {
+        plan.add_game(&game.members, &game.members, NamedAfter::File { ordinal: game.ordinal });
     };
     let mut open: Option<OpenGame> = None;
-    for (number, card) in (0..).zip(cards) {
-        let Link::Tenhou { table, span, is_finished, .. } = card.link else { continue };
-        let in_this_file = open.as_mut().filter(|game| game.source == card.source);
+    for (number, summary) in (0..).zip(summaries) {
+        let Link::Tenhou { table, span, is_finished, .. } = summary.link else { continue };
+        let in_this_file = open.as_mut().filter(|game| game.file == summary.file);
         let ordinal = match in_this_file {
             Some(game)
                 if game.table == table
@@ -34,14 +34,14 @@ pub fn group(cards: &[Card], plan: &mut Plan) {
             None => 1,
         };
         let next = OpenGame {
-            source: card.source,
+            file: summary.file,
             table,
             last: span.last,
             is_finished,
             ordinal,
             members: vec![number],
         };
-        open.replace(next).into_iter().for_each(|game| close(game, ordinal == 1));
+        open.replace(next).into_iter().for_each(&mut close);
     }
-    open.into_iter().for_each(|game| close(game, true));
+    open.into_iter().for_each(close);
 }

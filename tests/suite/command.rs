@@ -77,6 +77,87 @@ fn an_output_folder_within_the_input_is_passed_over() {
 }
 
 #[test]
+fn older_output_folders_are_passed_over_unless_they_are_named() {
+    let sandbox = Sandbox::with(&game(0));
+    for out in ["out", "out2", "out", "out2"] {
+        sandbox.run(&format!("convert . -o {out}")).exits(0).says("16 hands in 1 game from 16 files");
+    }
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("out/games", sandbox.path("z")).unwrap();
+    sandbox
+        .run("check .")
+        .exits(0)
+        .says("Checked 16 hands")
+        .says("Passed over output folders: .")
+        .says("out2");
+    sandbox.run("check out").exits(0).says("from 24 files");
+}
+
+#[test]
+fn a_report_replaces_only_a_report_or_an_empty_file() {
+    let sandbox = Sandbox::new();
+    ["in/a.json", "in/b.json"]
+        .iter()
+        .zip(game(0))
+        .for_each(|(path, record)| sandbox.write(path, record.to_string()));
+    let before = tree(&sandbox.path("in"));
+    sandbox.run("check --report in/a.json in/b.json").exits(2).says("in/a.json, which is no earlier report");
+    assert_same(&tree(&sandbox.path("in")), &before);
+    sandbox.write("r.csv", "");
+    for _ in 0..2 {
+        sandbox.run("check in --report r.csv").exits(0);
+    }
+    assert_eq!(sandbox.run("check in --report -").exits(0).stdout.as_bytes(), sandbox.read("r.csv"));
+    #[cfg(unix)]
+    assert_eq!(
+        sandbox.run("check in --report /dev/stdout").exits(0).stdout.as_bytes(),
+        sandbox.read("r.csv")
+    );
+}
+
+#[test]
+fn a_named_file_is_read_whatever_its_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("download", fixture_json("tenhou/ron.json").to_string());
+    sandbox.run("convert download -o out").exits(0);
+    assert_eq!(sandbox.csv("index")[0]["game_file"], "games/download.json");
+}
+
+#[test]
+fn a_folder_that_a_file_manager_has_shown_is_still_empty() {
+    let sandbox = Sandbox::with(&game(0)[..1]);
+    sandbox.write("out/.DS_Store", "Bud1");
+    sandbox.convert("").exits(0);
+}
+
+#[test]
+fn names_that_differ_only_in_unicode_normalisation_stay_apart() {
+    let [xml, json] = ["tenhou/game.xml", "tenhou/ron.json"].map(|path| fs::read(fixture(path)).unwrap());
+    let conversion = paipu::convert_files(
+        &[("\u{304C}.xml", xml), ("\u{304B}\u{3099}.json", json)],
+        paipu::Emit::default(),
+    );
+    let paths = crate::support::paths(&conversion, paipu::Output::Games);
+    assert!(
+        paths[0] == "games/\u{304B}\u{3099}.json" && paths[1].starts_with("games/\u{304C}-"),
+        "{paths:?}"
+    );
+}
+
+#[test]
+fn files_in_memory_give_what_a_folder_of_them_gives() {
+    let (sandbox, mut files) = (Sandbox::new(), Vec::from_iter(tree(&fixture(""))));
+    files.retain(|(path, _)| !path.ends_with(".md"));
+    files.iter().for_each(|(path, bytes)| sandbox.write(format!("in/{path}"), bytes));
+    sandbox.convert("").exits(1);
+    files.reverse();
+    let conversion = paipu::convert_files(&files, paipu::Emit::default());
+    assert_eq!(conversion.report.len(), sandbox.csv("report").len());
+    let made = conversion.files.into_iter().map(|file| (file.path, file.bytes)).collect();
+    assert_same(&made, &crate::support::converted_files(sandbox.out()));
+}
+
+#[test]
 fn the_first_in_path_order_is_kept() {
     let (sandbox, records) = (Sandbox::new(), game(0));
     let mut impostor = game(1).remove(0);

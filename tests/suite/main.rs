@@ -6,7 +6,11 @@ mod command;
 mod compression;
 mod consumers;
 mod fan;
+#[cfg(unix)]
+mod keeping;
 mod limits;
+#[cfg(unix)]
+mod migration;
 mod mjlog;
 mod mjlog_builder;
 mod planted;
@@ -14,6 +18,8 @@ mod properties;
 mod reading;
 mod real_data;
 mod recount;
+#[cfg(unix)]
+mod remembering;
 #[cfg(unix)]
 mod rerun;
 mod review_copies;

@@ -1,35 +1,12 @@
 //! A rerun does only what changed, and never destroys.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 
 use serde_json::Value;
 
-use crate::support::{Sandbox, Tree, assert_same, fixture, fixture_json, game, lines, text, tree};
-
-fn converted_files(tree: Tree) -> Tree {
-    tree.into_iter().filter(|(path, _)| path.contains('/')).collect()
-}
-
-/// Runs the conversion, and lists the converted files that it wrote.
-fn rewritten(sandbox: &Sandbox, flags: &str, status: i32) -> Vec<String> {
-    let stamps = || -> BTreeMap<_, _> {
-        let stamp = |path: &str| {
-            fs::metadata(sandbox.path("out").join(path))
-                .map(|file| (file.ino(), file.ctime(), file.ctime_nsec()))
-                .unwrap()
-        };
-        converted_files(sandbox.out()).into_keys().map(|path| (path.clone(), stamp(&path))).collect()
-    };
-    let before = stamps();
-    sandbox.convert(flags).exits(status);
-    stamps()
-        .into_iter()
-        .filter(|(path, stamp)| before.get(path) != Some(stamp))
-        .map(|(path, _)| path)
-        .collect()
-}
+use crate::support::{
+    Sandbox, assert_same, converted_files, fixture, fixture_json, game, lines, rewritten, text, tree,
+};
 
 fn converted(records: &[Value]) -> (Sandbox, String) {
     let sandbox = Sandbox::with(records);
@@ -102,6 +79,22 @@ fn missing_truncated_and_altered_outputs_are_made_again() {
 }
 
 #[test]
+fn an_edited_output_is_put_aside_each_time_before_it_is_made_again() {
+    let (sandbox, id) = converted(&game(0));
+    let whole = sandbox.out();
+    for (notes, version) in [("first", ""), ("second", ".2")] {
+        sandbox.write(format!("out/games/{id}-E.json"), notes);
+        sandbox.write("out/index.csv", notes);
+        let aside = [format!("games/{id}-E{version}.json"), format!("index{version}.csv")]
+            .map(|path| format!("out/.paipu/edited/{path}"));
+        sandbox.convert("").exits(0).says(&aside.join(", "));
+        assert!(aside.iter().all(|path| sandbox.read(path) == notes.as_bytes()));
+        assert_same(&sandbox.out(), &whole);
+    }
+    assert!(!sandbox.convert("--force").exits(0).stderr.contains("aside"));
+}
+
+#[test]
 fn damaged_or_foreign_state_is_rebuilt() {
     let damages: [fn(Vec<u8>) -> Vec<u8>; 4] = [
         |_| Vec::new(),
@@ -128,25 +121,54 @@ fn damaged_or_foreign_state_is_rebuilt() {
 }
 
 #[test]
-fn outputs_outlive_their_inputs_until_pruned_and_nothing_else_goes() {
-    for is_state_lost in [false, true] {
-        let (gone, staying) = (game(0), game(1));
-        let (sandbox, id) = converted(&[&gone[..], &staying].concat());
-        let mine = ["out/games/mine.json".to_owned(), format!("out/hands/{id}/notes.txt")];
-        mine.iter().for_each(|path| sandbox.write(path, "mine"));
-        let before = converted_files(sandbox.out());
-        gone.iter().for_each(|record| sandbox.remove(record));
-        if is_state_lost {
-            lose_state(&sandbox);
-        }
-        sandbox.convert("").exits(0).says("Kept 24 outputs");
-        assert_same(&converted_files(sandbox.out()), &before);
-        assert_eq!(sandbox.csv("index").len(), 16);
-
-        sandbox.convert("--prune").exits(0).says("Removed 24 outputs");
-        mine.iter().for_each(|path| fs::remove_file(sandbox.path(path)).unwrap());
-        assert_same(&sandbox.out(), &sandbox.fresh(""));
+fn the_cache_does_not_grow_without_end() {
+    let records = game(0);
+    let (sandbox, _) = converted(&records);
+    let size = || sandbox.read("out/.paipu/records").len();
+    let first = size();
+    for _ in 0..6 {
+        records[..8].iter().for_each(|record| sandbox.add(record));
+        assert_eq!(rewritten(&sandbox, "", 0), [""; 0]);
     }
+    assert!(size() < 3 * first);
+    sandbox.convert("--force").exits(0);
+    assert_same(&sandbox.out(), &sandbox.fresh(""));
+}
+
+#[test]
+fn a_folder_of_a_newer_release_is_refused() {
+    let (sandbox, _) = converted(&game(0)[..1]);
+    let store = rusqlite::Connection::open(sandbox.path("out/.paipu/store.sqlite")).unwrap();
+    store.pragma_update(None, "user_version", 99).unwrap();
+    sandbox.convert("").exits(2).says("written by a newer paipu");
+}
+
+#[test]
+fn outputs_outlive_their_inputs_until_pruned_and_nothing_else_goes() {
+    let (gone, staying) = (game(0), game(1));
+    let (sandbox, id) = converted(&[&gone[..], &staying].concat());
+    let mine = ["out/games/mine.json".to_owned(), format!("out/hands/{id}/notes.txt")];
+    mine.iter().for_each(|path| sandbox.write(path, "mine"));
+    let before = converted_files(sandbox.out());
+    gone.iter().for_each(|record| sandbox.remove(record));
+    sandbox.convert("").exits(0).says("Kept 24 outputs");
+    assert_same(&converted_files(sandbox.out()), &before);
+    assert_eq!(sandbox.csv("index").len(), 16);
+
+    sandbox.convert("--prune").exits(0).says("Removed 24 outputs");
+    mine.iter().for_each(|path| fs::remove_file(sandbox.path(path)).unwrap());
+    assert_same(&sandbox.out(), &sandbox.fresh(""));
+}
+
+#[test]
+fn with_the_state_lost_nothing_is_proven_ours_and_so_nothing_is_removed() {
+    let (gone, staying) = (game(0), game(1));
+    let (sandbox, _) = converted(&[&gone[..], &staying].concat());
+    let before = converted_files(sandbox.out());
+    gone.iter().for_each(|record| sandbox.remove(record));
+    lose_state(&sandbox);
+    sandbox.convert("--prune").exits(0).says("state was lost");
+    assert_same(&converted_files(sandbox.out()), &before);
 }
 
 #[test]
@@ -160,7 +182,7 @@ fn a_container_that_would_lose_hands_stays_until_pruned() {
         if run == 2 {
             lose_state(&sandbox);
         }
-        sandbox.convert("").exits(0);
+        sandbox.convert(if run == 1 { "--force" } else { "" }).exits(0);
         assert_eq!(
             (sandbox.read(&format!("out/games/{id}-E.json")), sandbox.rows("inputs-gone").len()),
             (container.clone(), 2)
@@ -230,7 +252,7 @@ fn games_and_hands_dropped_from_a_tenhou_file_stay_until_pruned() {
 }
 
 #[test]
-fn a_tenhou_file_that_now_holds_another_game_is_a_changed_input() {
+fn a_tenhou_log_with_a_corrected_tile_replaces_its_outputs() {
     let sandbox = Sandbox::new();
     for tile in [11, 12] {
         sandbox.write("in/x.json", log(0, tile).to_string());
@@ -303,9 +325,9 @@ fn another_game_does_not_take_the_name_of_one_whose_input_is_gone() {
     let after = sandbox.out();
     assert!(
         before.iter().all(|(path, bytes)| &after[path] == bytes)
-            && sandbox.csv("index")[0]["game"].starts_with("x-")
+            && sandbox.csv("index")[2]["game"].starts_with("x-")
     );
-    sandbox.convert("--prune").exits(0);
+    sandbox.convert("--prune --forget first").exits(0);
     assert_same(&sandbox.out(), &sandbox.fresh(""));
 }
 
@@ -336,17 +358,4 @@ fn a_file_that_is_not_ours_is_never_replaced_or_removed() {
     sandbox.convert("--force --prune").exits(1);
     assert_eq!((sandbox.read(&path), sandbox.read("outside.json")), (b"mine".into(), b"mine".into()));
     assert_eq!((sandbox.rows("output-blocked").len(), &sandbox.csv("index")[4]["game_file"][..]), (1, ""));
-}
-
-/// `state-1` is an output folder as ledger format 1 left it, without an index, for an input that is gone.
-#[test]
-fn a_folder_of_state_format_1_opens_whole() {
-    let sandbox = Sandbox::with(&game(0));
-    let stored = fixture("../tests/suite/state-1");
-    tree(&stored)
-        .iter()
-        .for_each(|(path, bytes)| sandbox.write(format!("out/{}", path.replace("state/", ".paipu/")), bytes));
-    sandbox.convert("").exits(0).says("Kept 3 outputs");
-    sandbox.convert("--prune").exits(0).says("Removed 3 outputs");
-    assert_same(&sandbox.out(), &sandbox.fresh(""));
 }

@@ -55,7 +55,11 @@ fn each_file_is_reviewed_from_the_players_seat_once() {
     sandbox.write("out/review/a/x.json", "changed");
     review(&sandbox, "=x", &arguments).exits(0);
     sandbox.write("out/reports/east-seat2.html", "cut");
-    review(&sandbox, "=x", &arguments).exits(0);
+    review(&sandbox, "=x", &arguments).exits(0).says("aside: out/.paipu/edited/reports/east-seat2.html");
+    assert_eq!(
+        crate::support::tree(&sandbox.path("out/.paipu/edited")).into_values().collect::<Vec<_>>(),
+        [b"cut"]
+    );
     assert_eq!(calls(), 4);
     review(&sandbox, "=x", &["--", "-e", "akochan"]).exits(0);
     review(&sandbox, "A", &["-j", "2", "--", "--json"]).exits(0);

@@ -72,7 +72,7 @@ fn a_killed_run_leaves_only_whole_files_and_carries_on() {
     assert!(done.iter().all(|(time, path)| modified(path) == *time));
     assert_eq!(
         tree(&sandbox.path("out/.paipu")).into_keys().collect::<Vec<_>>(),
-        ["convert.lock", "ledger", "records", "settled"]
+        ["convert.lock", "records", "store.sqlite"]
     );
 }
 

@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use paipu::batch::{ConvertOptions, Error, Observer, Summary};
 use paipu::{Conversion, Emit, Output, convert_bytes};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -202,4 +205,77 @@ impl Sandbox {
     pub fn rows(&self, code: &str) -> Vec<Row> {
         self.csv("report").into_iter().filter(|row| row["code"] == code).collect()
     }
+}
+
+/// Less the tables.
+pub fn converted_files(tree: Tree) -> Tree {
+    tree.into_iter().filter(|(path, _)| path.contains('/')).collect()
+}
+
+/// Runs the conversion, and lists the converted files that it wrote.
+#[cfg(unix)]
+pub fn rewritten(sandbox: &Sandbox, flags: &str, status: i32) -> Vec<String> {
+    use std::os::unix::fs::MetadataExt;
+    let stamps = || -> BTreeMap<_, _> {
+        let stamp = |path: &str| {
+            fs::metadata(sandbox.path("out").join(path))
+                .map(|file| (file.ino(), file.ctime(), file.ctime_nsec()))
+                .unwrap()
+        };
+        converted_files(sandbox.out()).into_keys().map(|path| (path.clone(), stamp(&path))).collect()
+    };
+    let before = stamps();
+    sandbox.convert(flags).exits(status);
+    stamps()
+        .into_iter()
+        .filter(|(path, stamp)| before.get(path) != Some(stamp))
+        .map(|(path, _)| path)
+        .collect()
+}
+
+/// The records as bare steps, which have no ids.
+pub fn bare(records: &[Value]) -> Vec<Value> {
+    records.iter().map(|record| record["step"].clone()).collect()
+}
+
+/// Stops a run when it asks for the so-manieth time. A run asks between any two changes to the output
+/// folder, and one that is stopped tidies nothing up, so this stands for a kill at each of those points.
+struct StopAt(AtomicUsize);
+
+impl Observer for StopAt {
+    fn is_cancelled(&self) -> bool {
+        self.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1)).is_err()
+    }
+}
+
+/// Converts on one thread, stops at that step, and returns how many steps it has taken too.
+pub fn convert_until(
+    step: usize,
+    inputs: &[PathBuf],
+    out: &Path,
+    options: &ConvertOptions,
+) -> (Result<Summary, Error>, usize) {
+    let (stop, mut options) = (StopAt(step.into()), options.clone());
+    options.jobs = Some(NonZeroUsize::MIN);
+    (paipu::batch::convert(inputs, out, &options, &stop), step - stop.0.into_inner())
+}
+
+/// Makes `to` a copy of `from`, hidden files and empty folders included.
+pub fn copy_folder(from: &Path, to: &Path) {
+    let _ = fs::remove_dir_all(to);
+    for entry in walkdir::WalkDir::new(from).into_iter().flatten() {
+        let target = to.join(entry.relative_path());
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(target).unwrap();
+        } else {
+            fs::copy(entry.path(), target).unwrap();
+        }
+    }
+}
+
+/// The folders below `root`, less paipu's state.
+pub fn folders(root: &Path) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(root).sort_by_file_name().into_iter();
+    let folders = entries.filter_entry(|entry| entry.file_type().is_dir() && entry.file_name() != ".paipu");
+    folders.flatten().filter(|entry| entry.depth() > 1).map(|entry| entry.relative_path().into()).collect()
 }

@@ -3,7 +3,7 @@
 mod process;
 mod select;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::num::NonZeroUsize;
@@ -15,33 +15,35 @@ use select::Job;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::error::{Error, IoContext, Result, unless_missing};
-use super::journal::{self, Journal};
-use super::out_dir::{INDEX, OutDir};
-use super::{Observer, Stage, keep_going, recover, thread_pool};
+use super::observer::{Observer, Stage, keep_going};
+use super::out_dir::{INDEX, OutDir, REVIEWS};
+use super::pipeline::with_workers;
+use super::store::Store;
 use crate::export::csv::{self as table, Row};
 use crate::group::digest;
 use crate::model::Seat;
 
-const TABLE: &str = "reviews.csv";
-/// Each frame is a report's path, and a digest of its length and of what it was made from.
-const JOURNAL_HEADER: &str = "paipu reviews 1\n";
-
+/// The options of [`review`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ReviewOptions {
+    /// The player's name, exactly as in the games.
     pub player: String,
     /// The program, looked up on PATH if it has no folder.
     pub reviewer: PathBuf,
     /// Passed on as they are, such as `-e mortal`.
     pub arguments: Vec<OsString>,
+    /// Reviews to run at once.
     pub jobs: NonZeroUsize,
     /// For one review.
     pub timeout: Duration,
 }
 
 impl ReviewOptions {
+    /// The default of [`ReviewOptions::timeout`].
     pub const DEFAULT_TIMEOUT_SECONDS: u64 = 3600;
 
+    /// The defaults, for that player.
     pub fn new(player: impl Into<String>) -> Self {
         Self {
             player: player.into(),
@@ -53,19 +55,24 @@ impl ReviewOptions {
     }
 }
 
+/// How the review of one file ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
+    /// Its report was written.
     Reviewed,
     /// An earlier run reviewed the same file with the same arguments.
     Unchanged,
+    /// It has no report; the row says why.
     Failed,
+    /// The reviewer was ended after the timeout.
     TimedOut,
     /// mjai-reviewer would refuse the game, so it was not run.
     LeftOut,
 }
 
 impl Outcome {
+    /// As `reviews.csv` spells it.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Reviewed => "reviewed",
@@ -81,12 +88,20 @@ impl Outcome {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Review {
+    /// The file that was reviewed.
     pub file: String,
+    /// The player's name.
     pub player: String,
+    /// The player's seat, unless several have that name.
     pub seat: Option<Seat>,
+    /// How it ended.
     pub outcome: Outcome,
+    /// The report, if there is one.
     pub report: Option<String>,
+    /// Why there is none; else empty.
     pub error: String,
+    /// Where an edited report was put before it was made again. It is no column of the table.
+    pub put_aside: Option<PathBuf>,
 }
 
 /// A row as text, so that those of other players can be carried over.
@@ -101,7 +116,7 @@ impl Row for Cells {
 }
 
 impl From<Review> for Cells {
-    fn from(Review { file, player, seat, outcome, report, error }: Review) -> Self {
+    fn from(Review { file, player, seat, outcome, report, error, .. }: Review) -> Self {
         let seat = seat.map(|seat| seat.index().to_string()).unwrap_or_default();
         Self([file, player, seat, outcome.name().into(), report.unwrap_or_default(), error])
     }
@@ -116,26 +131,23 @@ pub fn review(
 ) -> Result<Vec<Review>> {
     let root = out.as_ref();
     process::refuse_own_arguments(&options.arguments)?;
-    let index = recover::read_index(&root.join(INDEX))?.ok_or_else(|| Error::NotConverted(root.into()))?;
+    let index = select::read_index(&root.join(INDEX))?.ok_or_else(|| Error::NotConverted(root.into()))?;
     OutDir::refuse_foreign(root)?;
     let jobs = select::jobs(index, &options.player)?;
-    let out = OutDir::open_for(root, "review")?;
-    let mut done = HashMap::new();
-    let journal = Journal::open(out.state("reviews"), JOURNAL_HEADER, |_, payload| {
-        done.extend(postcard::from_bytes::<(String, u64)>(payload));
-    })?;
-    let earlier_rows = read_table(&out.path(TABLE))?;
-    // Should the journal be lost, the table still says which reports are ours.
-    for Cells([_, _, _, _, report, _]) in &earlier_rows {
-        done.entry(report.clone()).or_insert(0);
-    }
+    let out = OutDir::open(root, "review")?;
+    let store = match Store::open(&out, observer) {
+        Err(Error::DamagedState(path)) => Store::discard(&path).and_then(|()| Store::open(&out, observer))?,
+        store => store?,
+    };
+    let earlier_rows = read_table(&out.path(REVIEWS))?;
+    let listed = earlier_rows.iter().map(|Cells([_, _, _, _, report, _])| report.clone()).collect();
 
     observer.start(Stage::Reviewing, jobs.len() as u64);
-    let runner = Runner { out: &out, journal: &journal, done: &done, options, observer };
-    let results: Vec<_> = thread_pool(Some(options.jobs))?.install(|| {
+    let runner = Runner { out: &out, store: &store, listed, options, observer };
+    let results: Vec<_> = with_workers(Some(options.jobs), observer, |_| {
         let run = |(number, job)| runner.run(number, job).inspect(|_| observer.advance(1));
-        jobs.par_iter().enumerate().with_max_len(1).map(run).collect()
-    });
+        Ok(jobs.par_iter().enumerate().with_max_len(1).map(run).collect())
+    })?;
 
     // What was finished is recorded even when the run was not.
     let is_finished = results.iter().all(Result::is_ok);
@@ -146,9 +158,9 @@ pub fn review(
     }));
     rows.sort_by(|a, b| a.0[..2].cmp(&b.0[..2]));
     if !rows.is_empty() {
-        let mut draft = out.draft(TABLE)?;
+        let mut draft = out.draft(REVIEWS)?;
         draft.write(|file| table::start::<Cells>(&mut *file).and_then(|()| table::rows(file, &rows)))?;
-        draft.commit()?;
+        store.replace_other_file(&out, &draft.finish()?, REVIEWS)?;
     }
     results.into_iter().collect()
 }
@@ -169,8 +181,9 @@ fn read_table(path: &Path) -> Result<Vec<Cells>> {
 
 struct Runner<'a> {
     out: &'a OutDir,
-    journal: &'a Journal,
-    done: &'a HashMap<String, u64>,
+    store: &'a Store,
+    /// The reports that the table lists. If the store was lost, they are put aside and made again.
+    listed: HashSet<String>,
     options: &'a ReviewOptions,
     observer: &'a dyn Observer,
 }
@@ -186,6 +199,7 @@ impl Runner<'_> {
                 outcome,
                 report,
                 error,
+                put_aside: None,
             })
         };
         if let Some(reason) = job.refusal {
@@ -202,15 +216,16 @@ impl Runner<'_> {
         };
         let arguments: Vec<_> =
             self.options.arguments.iter().map(|argument| argument.as_encoded_bytes()).collect();
+        // It is stored, so it must stay the same in every release.
         let stamp = |report_len: u64| digest(&(xxh3_64(&bytes), &arguments, report_len)) | 1;
         let extension = if arguments.contains(&&b"--json"[..]) { "json" } else { "html" };
         let report = format!("reports/{}-seat{}.{extension}", job.stem(), seat.index());
         let target = self.out.path(&report);
-        match (target.symlink_metadata(), self.done.get(&report)) {
-            (Ok(metadata), Some(&earlier)) if earlier == stamp(metadata.len()) => {
+        match (target.symlink_metadata(), self.store.review(&report)?) {
+            (Ok(metadata), Some(Some(earlier))) if earlier == stamp(metadata.len()) => {
                 return row(Outcome::Unchanged, Some(report), String::new());
             }
-            (Ok(_), None) => {
+            (Ok(_), None) if !self.listed.contains(&report) => {
                 return row(
                     Outcome::Failed,
                     None,
@@ -227,14 +242,10 @@ impl Runner<'_> {
             return row(outcome, None, error);
         }
         // The report is claimed before it is there, and counts as done only after.
-        self.journal.append(&journal::frame(&(&report, 0_u64)))?;
-        target
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::rename(&draft, &target))
-            .writing(&target)?;
-        self.journal
-            .append(&journal::frame(&(&report, stamp(fs::metadata(&target).reading(&target)?.len()))))?;
-        row(Outcome::Reviewed, Some(report), String::new())
+        self.store.change(|change| change.save_review(&report, None))?;
+        let put_aside = self.store.replace_other_file(self.out, &draft, &report)?;
+        let made_from = stamp(fs::metadata(&target).reading(&target)?.len());
+        self.store.change(|change| change.save_review(&report, Some(made_from)))?;
+        row(Outcome::Reviewed, Some(report), String::new()).map(|review| Review { put_aside, ..review })
     }
 }

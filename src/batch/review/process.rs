@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::{Outcome, ReviewOptions};
 use crate::batch::error::{Error, IoContext, Result};
-use crate::batch::{Observer, keep_going};
+use crate::batch::observer::{Observer, keep_going};
 use crate::model::Seat;
 
 const POLL: Duration = Duration::from_millis(10);

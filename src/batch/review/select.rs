@@ -1,9 +1,11 @@
 //! Finds a player's files, and their seat in each, in the index.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::path::Path;
 
-use crate::batch::error::{Error, Result};
-use crate::batch::recover::is_below;
+use crate::batch::error::{Error, IoContext, Result, unless_missing};
+use crate::batch::out_dir::kind_of;
 use crate::export::csv::IndexRow;
 use crate::export::game::Output;
 use crate::formats::text;
@@ -25,6 +27,15 @@ impl Job {
     pub fn stem(&self) -> &str {
         text::stem(self.file.split_once('/').map_or(&self.file, |(_, below)| below))
     }
+}
+
+/// The rows of the index that can be read; `None` if there is no index.
+pub fn read_index(path: &Path) -> Result<Option<impl Iterator<Item = IndexRow> + use<>>> {
+    let file = unless_missing(File::open(path)).reading(path)?.filter(|_| path.is_file());
+    let records = file.map(|file| csv::ReaderBuilder::new().flexible(true).from_reader(file).into_records());
+    let is_readable = |record: &csv::Result<_>| !record.as_ref().is_err_and(csv::Error::is_io_error);
+    Ok(records
+        .map(|records| records.take_while(is_readable).filter_map(|record| IndexRow::parse(&record.ok()?))))
 }
 
 pub fn jobs(index: impl Iterator<Item = IndexRow>, player: &str) -> Result<Vec<Job>> {
@@ -60,7 +71,7 @@ pub fn jobs(index: impl Iterator<Item = IndexRow>, player: &str) -> Result<Vec<J
         let refusal = row.review_cut.and_then(refusal);
         let file = match refusal {
             Some(_) => Some(row.game_file.unwrap_or(row.game)),
-            None => file.filter(|file| is_below(kind, file)),
+            None => file.filter(|file| kind_of(file) == Some(kind)),
         };
         if let Some(file) = file {
             files.entry(file).or_insert((seat, refusal));

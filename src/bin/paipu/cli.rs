@@ -12,6 +12,7 @@ use paipu::model::HandId;
 use paipu::{Code, Output};
 
 const EXIT_STATUS: &str = "Exit status: 0 no errors, 1 some input had errors (the rest was done), 2 the run itself failed, 130 interrupted.";
+const REMEMBERED: &str = "OUT remembers its INPUTs: a run covers those of earlier runs too, until --forget.";
 
 /// Converts archives of mahjong records (tziakcha, Tenhou mjlog, Tenhou JSON) into tenhou.net/6 JSON
 #[derive(Parser)]
@@ -58,6 +59,7 @@ pub struct Reading {
 }
 
 #[derive(Args)]
+#[command(mut_arg("inputs", |inputs| inputs.required(false)), after_help = REMEMBERED)]
 pub struct Convert {
     /// The output folder: new, empty, or from an earlier run, which is then carried on
     #[arg(short, long, value_name = "OUT")]
@@ -72,6 +74,9 @@ pub struct Convert {
     /// Remove the outputs that no input makes any more
     #[arg(long)]
     pub prune: bool,
+    /// Stop covering this INPUT of an earlier run; its outputs stay until --prune
+    #[arg(long, value_name = "INPUT")]
+    pub forget: Vec<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
 }

@@ -122,10 +122,10 @@ fn with_summary(
 }
 
 fn convert(arguments: &cli::Convert) -> Verdict {
-    let cli::Convert { out, emit, force, prune, reading } = arguments;
+    let cli::Convert { out, emit, force, prune, forget, reading } = arguments;
     let mut options = ConvertOptions::default();
     (options.emit, options.jobs) = (emit.iter().copied().collect(), reading.jobs);
-    (options.force, options.prune) = (*force, *prune);
+    (options.force, options.prune, options.forget) = (*force, *prune, forget.clone());
     with_summary(reading.quiet, Some(out), |progress| {
         Ok(batch::convert(&reading.inputs, out, &options, progress)?)
     })

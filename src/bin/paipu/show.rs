@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use console::Style;
@@ -110,6 +110,7 @@ pub fn summary(
     if summary.removed > 0 {
         writeln!(text, "Removed {} that no input makes any more.", count(summary.removed, "output"))?;
     }
+    notes(&mut text, summary)?;
     match out {
         Some(out) => writeln!(
             text,
@@ -119,6 +120,38 @@ pub fn summary(
         None if summary.violations.is_empty() => Ok(()),
         None => writeln!(text, "`paipu explain CODE` says what a code means."),
     }
+}
+
+/// The first few of the paths.
+fn some_of(paths: &[PathBuf]) -> String {
+    let mut shown: Vec<_> =
+        paths.iter().take(COMMONEST).map(|path| printable(&path.to_string_lossy())).collect();
+    shown.extend((paths.len() > COMMONEST).then(|| format!("and {} more", paths.len() - COMMONEST)));
+    shown.join(", ")
+}
+
+/// A line about the paths, unless there are none.
+fn note(mut text: impl Write, about: &str, paths: &[PathBuf]) -> io::Result<()> {
+    if paths.is_empty() { Ok(()) } else { writeln!(text, "{about}: {}", some_of(paths)) }
+}
+
+const PUT_ASIDE: &str = "Made edited outputs again, and put the edited versions aside";
+
+fn notes(mut text: impl Write, summary: &Summary) -> io::Result<()> {
+    note(&mut text, "Passed over output folders", &summary.passed_over)?;
+    note(&mut text, "Covered earlier inputs too, until --forget", &summary.remembered_inputs)?;
+    note(
+        &mut text,
+        "Earlier inputs are missing; bring them back, or --forget them",
+        &summary.missing_inputs,
+    )?;
+    if summary.is_state_rebuilt {
+        writeln!(
+            text,
+            "The folder's state was lost: name earlier inputs again. Outputs that no input makes now stay for good."
+        )?;
+    }
+    note(text, PUT_ASIDE, &summary.put_aside)
 }
 
 pub fn reviews(mut text: impl Write, reviews: &[Review], out: &Path) -> io::Result<()> {
@@ -137,6 +170,11 @@ pub fn reviews(mut text: impl Write, reviews: &[Review], out: &Path) -> io::Resu
     let (reviewed, unchanged) =
         (count(with(&[Outcome::Reviewed]).count() as u64, "file"), with(&[Outcome::Unchanged]).count());
     writeln!(text, "Reviewed {reviewed}; {unchanged} reviewed already, {} failed.", failed.count())?;
+    note(
+        &mut text,
+        PUT_ASIDE,
+        &reviews.iter().filter_map(|review| review.put_aside.clone()).collect::<Vec<_>>(),
+    )?;
     writeln!(
         text,
         "Reports are in {}, and each file's outcome in {}.",

@@ -1,0 +1,90 @@
+//! `check`: the pipeline with a sink that takes only the report.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use super::error::{Error, IoContext, Result, unless_missing};
+use super::observer::Observer;
+use super::pipeline::{self, Cache, Sink, with_workers};
+use super::summary::Summary;
+use super::walk::{Input, Listing};
+use crate::export::csv::{self, ReportRow, Row};
+use crate::export::game::Emit;
+
+/// Where [`check`] sends the report's rows.
+pub enum Report<'a> {
+    /// As CSV into that file, which must be new, empty, a device or an earlier report.
+    File(&'a Path),
+    /// As CSV into that writer.
+    Csv(&'a mut (dyn Write + Send)),
+    /// One by one to that function.
+    Rows(&'a mut (dyn FnMut(&ReportRow) -> io::Result<()> + Send)),
+}
+
+/// Runs the same checks as [`convert`](super::convert), and converts nothing.
+pub fn check(
+    inputs: &[impl AsRef<Path>],
+    report: Report,
+    jobs: Option<NonZeroUsize>,
+    observer: &dyn Observer,
+) -> Result<Summary> {
+    let inputs: Vec<_> = inputs.iter().map(|input| Input::named(input.as_ref())).collect::<Result<_>>()?;
+    with_workers(jobs, observer, |workers| {
+        let listing = Listing::walk(inputs, None, observer)?;
+        let run =
+            |sink: &mut dyn Sink| pipeline::run(&listing, Cache::temporary(Emit::NOTHING)?, sink, workers);
+        let summary = match report {
+            Report::File(path) => {
+                let file = BufWriter::new(create_report(path, &listing)?);
+                run(&mut CsvSink { out: file, path, has_header: false })
+            }
+            Report::Csv(out) => run(&mut CsvSink { out, path: Path::new(NAMELESS), has_header: false }),
+            Report::Rows(each) => run(&mut RowSink(each)),
+        }?;
+        Ok(listing.add_to(summary))
+    })
+}
+
+/// Stands for the path in a message.
+const NAMELESS: &str = "the report";
+
+/// A shell turns `--report in/*.json` into the name of a record, so only a report may be replaced.
+fn create_report(path: &Path, listing: &Listing) -> Result<File> {
+    if listing.contains(path) {
+        return Err(Error::ReportIsInput(path.into()));
+    }
+    if unless_missing(path.metadata()).writing(path)?.is_some_and(|metadata| metadata.is_file()) {
+        let mut start = Vec::new();
+        File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).reading(path)?;
+        let text = start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&start);
+        if !start.is_empty() && !text.starts_with(ReportRow::COLUMNS.join(",").as_bytes()) {
+            return Err(Error::NotAReport(path.into()));
+        }
+    }
+    File::create(path).writing(path)
+}
+
+struct CsvSink<'a, W> {
+    out: W,
+    path: &'a Path,
+    has_header: bool,
+}
+
+impl<W: Write> Sink for CsvSink<'_, W> {
+    fn report(&mut self, rows: Vec<ReportRow>) -> Result<()> {
+        if !std::mem::replace(&mut self.has_header, true) {
+            csv::start::<ReportRow>(&mut self.out).writing(self.path)?;
+        }
+        csv::rows(&mut self.out, &rows).writing(self.path)
+    }
+}
+
+struct RowSink<F>(F);
+
+impl<F: FnMut(&ReportRow) -> io::Result<()>> Sink for RowSink<F> {
+    fn report(&mut self, rows: Vec<ReportRow>) -> Result<()> {
+        rows.iter().try_for_each(&mut self.0).writing(Path::new(NAMELESS))
+    }
+}

@@ -1,0 +1,124 @@
+//! The inputs that an output folder remembers.
+
+use std::collections::HashSet;
+use std::path::{self, Path, PathBuf};
+
+use crate::batch::error::{Error, Result};
+use crate::batch::observer::Observer;
+use crate::batch::options::ConvertOptions;
+use crate::batch::pipeline::Archive;
+use crate::batch::store::{Store, StoredInput};
+use crate::batch::walk::{Input, Listing};
+
+/// What a run covers: the inputs that it is given, and those of earlier runs.
+pub struct Coverage {
+    pub listing: Listing,
+    /// Earlier inputs that are not there, or have no files.
+    absent: Vec<StoredInput>,
+    to_forget: Vec<StoredInput>,
+}
+
+impl Coverage {
+    /// Lists the files, and changes nothing.
+    pub fn new(
+        named: &[Input],
+        stored: &[StoredInput],
+        options: &ConvertOptions,
+        out: &Path,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let mut covered: HashSet<_> = named.iter().map(|input| &input.location).collect();
+        let to_forget = options.forget.iter().map(|path| find(stored, path)).collect::<Result<Vec<_>>>()?;
+        if let Some(input) = to_forget.iter().find(|input| covered.contains(&input.location)) {
+            return Err(Error::GivenAndForgotten(input.spelling.clone()));
+        }
+        covered.extend(to_forget.iter().map(|input| &input.location));
+        let (mut inputs, mut absent) = (named.to_vec(), Vec::new());
+        for input in stored.iter().filter(|input| !input.is_forgotten && !covered.contains(&input.location)) {
+            match look_for(input) {
+                Some(found) => inputs.push(found),
+                None => absent.push(input.clone()),
+            }
+        }
+        if covered.is_empty() && inputs.is_empty() && absent.is_empty() {
+            return Err(Error::NoInputs(out.into()));
+        }
+        let listing = Listing::walk(inputs, Some(out), observer)?;
+        absent.extend(listing.empty_inputs.iter().map(as_stored));
+        Ok(Self { listing, absent, to_forget: to_forget.into_iter().cloned().collect() })
+    }
+
+    /// Notes the inputs in the store, and returns the earlier ones that are missing. It refuses to go on
+    /// with `prune` while any records may be out of reach.
+    pub fn remember(&self, archive: &Archive, store: &Store, prune: bool) -> Result<Vec<PathBuf>> {
+        let mut records = vec![Vec::new(); self.listing.inputs.len()];
+        archive.record_keys().for_each(|(file, key)| records[self.listing.input_of(file)].push(key));
+
+        // An input whose records have all turned up in the others was moved there.
+        let (mut moved, mut missing) = (Vec::new(), Vec::new());
+        let mut present = if self.absent.is_empty() { Vec::new() } else { records.concat() };
+        present.sort_unstable();
+        for input in &self.absent {
+            if store.records_of(&input.location)?.iter().all(|key| present.binary_search(key).is_ok()) {
+                moved.push(input);
+            } else {
+                missing.push(input.location.clone());
+            }
+        }
+        if prune {
+            if let Some(file) = archive.unreadable_files().find(|&file| self.listing.may_hide_records(file)) {
+                return Err(Error::UnsafePrune(self.listing.path(file)));
+            }
+            if let Some(input) = missing.first() {
+                return Err(Error::MissingInput(input.clone()));
+            }
+        }
+        store.change(|change| {
+            for input in self.to_forget.iter().chain(moved) {
+                change.save_input(&StoredInput { is_forgotten: true, ..input.clone() }, &[])?;
+            }
+            // Of two spellings of one input, the first has its files, and is saved last.
+            let mut inputs = self.listing.inputs.iter().zip(&records).rev();
+            inputs.try_for_each(|(input, records)| change.save_input(&as_stored(input), records))
+        })?;
+        Ok(missing)
+    }
+
+    /// The inputs that only earlier runs were given.
+    pub fn remembered(&self) -> Vec<PathBuf> {
+        self.listing
+            .inputs
+            .iter()
+            .filter(|input| !input.is_named)
+            .map(|input| input.spelling.clone())
+            .collect()
+    }
+}
+
+fn as_stored(input: &Input) -> StoredInput {
+    StoredInput { location: input.location.clone(), spelling: input.spelling.clone(), is_forgotten: false }
+}
+
+/// It keeps its spelling if that leads to it from the working folder of this run too.
+fn look_for(input: &StoredInput) -> Option<Input> {
+    let as_spelled = Input::named(&input.spelling).ok().filter(|found| found.location == input.location);
+    let mut found = as_spelled.or_else(|| Input::named(&input.location).ok())?;
+    (found.location, found.is_named) = (input.location.clone(), false);
+    Some(found)
+}
+
+/// The earlier input that `path` means, which need not exist any more.
+fn find<'a>(stored: &'a [StoredInput], path: &Path) -> Result<&'a StoredInput> {
+    const SHOWN: usize = 10;
+    let absolute = path::absolute(path).unwrap_or_default();
+    let resolve = |folder: &Path| Some(folder.canonicalize().ok()?.join(absolute.strip_prefix(folder).ok()?));
+    let locations: Vec<_> = absolute.ancestors().filter_map(resolve).take(2).collect();
+    let by_location = stored.iter().find(|input| locations.contains(&input.location));
+    by_location.or_else(|| stored.iter().find(|input| input.spelling == path)).ok_or_else(|| {
+        let remembered = stored.iter().filter(|input| !input.is_forgotten).take(SHOWN);
+        Error::NotRemembered {
+            path: path.into(),
+            remembered: remembered.map(|input| input.location.clone()).collect(),
+        }
+    })
+}

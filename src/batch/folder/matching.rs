@@ -1,0 +1,151 @@
+//! Finds out which stored game each game of the run is. A name does not say: only the hands do.
+
+use std::collections::HashMap;
+
+use crate::batch::error::Result;
+use crate::batch::options::ConvertOptions;
+use crate::batch::pipeline::{BUILD, Games, HandIdentity, PlannedGame};
+use crate::batch::store::{GameHeader, Store};
+use crate::group::{Claim, EarlierName, EarlierNames, digest};
+
+/// A game of the run, as the store would know it.
+#[derive(Clone, Copy, Default)]
+pub struct Match {
+    /// A digest of the name that it wants.
+    pub wanted_name: u64,
+    /// Covers all that its files are made from, but its final name.
+    pub fingerprint: u64,
+    /// The place of the stored game that it is.
+    pub stored: Option<usize>,
+}
+
+/// Reasons to take a game for a stored one, the best first.
+#[derive(Clone, Copy)]
+enum Evidence {
+    /// They want one name, and have a hand in common.
+    HandAndName,
+    /// They want one name, and their records state one id for the game.
+    GameId,
+    /// They have a hand in common.
+    Hand,
+    /// They want one name, and a hand of one is a correction of a hand of the other.
+    Correction,
+}
+
+/// One of two games that are compared. They match if they have a key in common.
+struct Side<'a> {
+    is_stored: bool,
+    wanted_name: u64,
+    stated_id: Option<u64>,
+    hands: &'a dyn Fn() -> Result<Vec<HandIdentity>>,
+}
+
+impl Evidence {
+    const ALL: [Self; 4] = [Self::HandAndName, Self::GameId, Self::Hand, Self::Correction];
+
+    fn keys(self, side: &Side) -> Result<Vec<u64>> {
+        let of_hand = if side.is_stored { HandIdentity::keys_of_copies } else { HandIdentity::keys_as_copy };
+        let mut keys: Vec<_> = match self {
+            Self::HandAndName | Self::Hand => (side.hands)()?.iter().flat_map(of_hand).collect(),
+            Self::GameId => side.stated_id.into_iter().collect(),
+            Self::Correction => {
+                let hands = (side.hands)()?;
+                // Where the stored hands are unknown, the name alone has to do.
+                let name_alone = (!side.is_stored || hands.is_empty()).then_some(0);
+                hands.iter().flat_map(HandIdentity::keys_of_corrections).chain(name_alone).collect()
+            }
+        };
+        if !matches!(self, Self::Hand) {
+            keys.iter_mut().for_each(|key| *key ^= side.wanted_name);
+        }
+        keys.sort_unstable();
+        keys.dedup();
+        Ok(keys)
+    }
+}
+
+/// The result has an element for each place of the plan. No two are the same stored game.
+pub fn match_games(
+    games: &Games,
+    stored: &[GameHeader],
+    store: &Store,
+    options: &ConvertOptions,
+) -> Result<Vec<Match>> {
+    let mut matches = vec![Match::default(); games.plan.games.len()];
+    let mut is_taken = vec![false; stored.len()];
+    let mut unchanged: HashMap<_, _> =
+        stored.iter().enumerate().filter_map(|(place, game)| Some((game.fingerprint?, place))).collect();
+    for wave in games.waves() {
+        let fingerprint =
+            |game: &PlannedGame| Ok(digest(&(BUILD, options.emit, game.name(), game.checksum())));
+        for (game, fingerprint) in wave.iter().zip(games.workers.map(&wave, fingerprint)?) {
+            let stored = unchanged.remove(&fingerprint).inspect(|&place| is_taken[place] = true);
+            matches[game.place] = Match { wanted_name: digest(&game.name()), fingerprint, stored };
+        }
+    }
+    for evidence in Evidence::ALL {
+        let open: Vec<_> = games.all().filter(|game| matches[game.place].stored.is_none()).collect();
+        let free: Vec<_> = (0..stored.len()).filter(|&place| !is_taken[place]).collect();
+        if open.is_empty() || free.is_empty() {
+            break;
+        }
+        let holders = keys_of_stored(evidence, &free, stored, store, games)?;
+        for wave in PlannedGame::waves(open.into_iter()) {
+            let keys = games.workers.map(&wave, |game| {
+                let (wanted_name, stated_id) = (matches[game.place].wanted_name, game.stated_id());
+                evidence.keys(&Side { is_stored: false, wanted_name, stated_id, hands: &|| game.hands() })
+            })?;
+            for (game, keys) in wave.iter().zip(keys) {
+                let free_holder = |&key: &u64| {
+                    let later = holders[holders.partition_point(|&(other, _)| other < key)..].iter();
+                    later
+                        .take_while(|&&(other, _)| other == key)
+                        .map(|&(_, place)| place)
+                        .find(|&place| !is_taken[place])
+                };
+                let found = keys.iter().filter_map(free_holder).min();
+                matches[game.place].stored = found.inspect(|&place| is_taken[place] = true);
+            }
+        }
+    }
+    Ok(matches)
+}
+
+/// The keys of the stored games at those places, each with its game's place, sorted.
+fn keys_of_stored(
+    evidence: Evidence,
+    places: &[usize],
+    stored: &[GameHeader],
+    store: &Store,
+    games: &Games,
+) -> Result<Vec<(u64, usize)>> {
+    let mut holders = Vec::new();
+    for places in places.chunks(1024) {
+        let keys = games.workers.map(places, |&place| {
+            let GameHeader { id, ref name, wanted_name, stated_id, .. } = stored[place];
+            let hands = || Ok(store.files(id, name)?.into_iter().flat_map(|file| file.hands).collect());
+            evidence.keys(&Side { is_stored: true, wanted_name, stated_id, hands: &hands })
+        })?;
+        for (&place, keys) in places.iter().zip(keys) {
+            holders.extend(keys.into_iter().map(|key| (key, place)));
+        }
+    }
+    holders.sort_unstable();
+    Ok(holders)
+}
+
+/// Without `prune`, a stored game's name is closed to all others, and a game looks for another name only
+/// when the one that it wants has changed. With it, only a game that has the name that it wants is sure of it.
+pub fn earlier_names(games: &Games, matches: &[Match], stored: &[GameHeader], prune: bool) -> EarlierNames {
+    let mut names = EarlierNames::default();
+    for game in games.all() {
+        let Match { wanted_name, stored: Some(holder), .. } = matches[game.place] else { continue };
+        let earlier = &stored[holder];
+        let is_kept = *earlier.name == *game.name() || (!prune && earlier.wanted_name == wanted_name);
+        names.games.insert(game.place, EarlierName { name: earlier.name.clone(), holder, is_kept });
+    }
+    for (holder, game) in stored.iter().enumerate().filter(|_| !prune) {
+        names.claims.extend(Claim::all(&game.name, game.suffixes()).into_iter().map(|claim| (claim, holder)));
+    }
+    names
+}

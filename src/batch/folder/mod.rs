@@ -1,0 +1,80 @@
+//! `convert`: the pipeline with files as its source, and an output folder as its sink.
+//!
+//! What happens to a path is decided in [`decide`] alone. The other modules find out what it needs to know,
+//! and do what it says.
+
+mod decide;
+mod disk;
+mod inputs;
+mod matching;
+mod sink;
+mod staging;
+mod sweep;
+mod update;
+
+use std::path::Path;
+
+use inputs::Coverage;
+use sink::FolderSink;
+
+use super::error::{Error, IoContext, Result};
+use super::observer::Observer;
+use super::options::ConvertOptions;
+use super::out_dir::{OutDir, is_output_folder, remove_any};
+use super::pipeline::{self, Cache, Workers, with_workers};
+use super::store::Store;
+use super::summary::Summary;
+use super::walk::Input;
+
+/// Converts files and folders into `out`, doing only what an earlier run there has not done. The run covers
+/// the inputs of earlier runs too, until [`ConvertOptions::forget`] names them.
+///
+/// Bad input is no failure: it shows in the summary and in `report.csv`.
+pub fn convert(
+    inputs: &[impl AsRef<Path>],
+    out: impl AsRef<Path>,
+    options: &ConvertOptions,
+    observer: &dyn Observer,
+) -> Result<Summary> {
+    let root = out.as_ref();
+    OutDir::refuse_foreign(root)?;
+    let named: Vec<_> = inputs.iter().map(|input| Input::named(input.as_ref())).collect::<Result<_>>()?;
+    with_workers(options.jobs, observer, |workers| {
+        // A run that cannot start must not leave a new folder behind.
+        let is_new = !is_output_folder(root);
+        let mut coverage = is_new.then(|| Coverage::new(&named, &[], options, root, observer)).transpose()?;
+        let out = OutDir::open(root, "convert")?;
+        let mut attempt = || {
+            let store = Store::open(&out, observer)?;
+            let coverage = match &mut coverage {
+                Some(coverage) => coverage,
+                None => coverage.insert(Coverage::new(&named, &store.inputs()?, options, root, observer)?),
+            };
+            fill(&out, &store, coverage, options, workers)
+        };
+        // The cache may be damaged, and the store too.
+        for _ in 0..2 {
+            match attempt() {
+                Err(Error::DamagedState(path)) => Store::discard(&path)?,
+                result => return result,
+            }
+        }
+        attempt()
+    })
+}
+
+fn fill(
+    out: &OutDir,
+    store: &Store,
+    coverage: &Coverage,
+    options: &ConvertOptions,
+    workers: Workers,
+) -> Result<Summary> {
+    let cache = out.state_file("records")?;
+    if options.force {
+        remove_any(&cache).writing(&cache)?;
+    }
+    let mut sink = FolderSink::new(out, store, coverage, options)?;
+    let summary = pipeline::run(&coverage.listing, Cache::open(cache, options.emit)?, &mut sink, workers)?;
+    sink.finish(coverage.listing.add_to(summary))
+}

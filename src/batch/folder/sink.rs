@@ -1,0 +1,310 @@
+//! An output folder as the pipeline's sink.
+//!
+//! The order of its steps is what makes a kill harmless. The store has a file before the file is there, and
+//! keeps the old version until the new one is in place. Without `--prune`, nothing is removed or shrunk
+//! until all else is written.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use super::disk::Disk;
+use super::inputs::Coverage;
+use super::matching::{self, Match};
+use super::sweep::{Holdings, Untidy};
+use super::update::{Update, Updater};
+use crate::batch::error::Result;
+use crate::batch::options::ConvertOptions;
+use crate::batch::out_dir::{Draft, INDEX, OutDir, REPORT};
+use crate::batch::pipeline::{Games, PlannedGame, Sink, Workers};
+use crate::batch::store::{GameHeader, Store, StoredGame};
+use crate::batch::summary::Summary;
+use crate::export::csv::{self, IndexRow, ReportRow};
+use crate::group::{EarlierNames, Finding};
+
+/// So many stored games are swept in one transaction.
+const SWEPT_AT_ONCE: usize = 1024;
+
+pub struct FolderSink<'a> {
+    disk: Disk<'a>,
+    store: &'a Store,
+    coverage: &'a Coverage,
+    options: &'a ConvertOptions,
+    /// The store's games as they are now. Those that it has dropped stay here.
+    stored: Vec<GameHeader>,
+    /// For each place of the plan.
+    matches: Vec<Match>,
+    is_written: Vec<bool>,
+    /// By the places of their games.
+    findings: BTreeMap<usize, Vec<Finding>>,
+    /// `None` until they are needed, and again once a held file has been written.
+    holdings: Option<Holdings>,
+    index: Draft,
+    report: Draft,
+    /// Only what concerns the folder.
+    summary: Summary,
+}
+
+/// What a look at one game has found.
+enum Look {
+    UpToDate,
+    Update(Box<Update>),
+    /// paipu itself failed on it.
+    Failed(Vec<Finding>),
+}
+
+impl<'a> FolderSink<'a> {
+    pub fn new(
+        out: &'a OutDir,
+        store: &'a Store,
+        coverage: &'a Coverage,
+        options: &'a ConvertOptions,
+    ) -> Result<Self> {
+        let (mut index, mut report) = (out.draft(INDEX)?, out.draft(REPORT)?);
+        index.write(|file| csv::start::<IndexRow>(file))?;
+        report.write(|file| csv::start::<ReportRow>(file))?;
+        Ok(Self {
+            disk: Disk::new(out, store.verified_at()?),
+            store,
+            coverage,
+            options,
+            stored: Vec::new(),
+            matches: Vec::new(),
+            is_written: Vec::new(),
+            findings: BTreeMap::new(),
+            holdings: None,
+            index,
+            report,
+            summary: Summary::default(),
+        })
+    }
+
+    /// Puts both tables in place, and adds what concerns the folder to the pipeline's summary.
+    pub fn finish(self, summary: Summary) -> Result<Summary> {
+        let Self { disk: Disk { out, .. }, store, index, report, summary: mut own, .. } = self;
+        store.change(|change| change.set_verified_at(out.now()))?;
+        // One that is open in a spreadsheet does not keep the other from being replaced.
+        let tables = [(index, INDEX), (report, REPORT)];
+        for aside in tables.map(|(draft, name)| store.replace_other_file(out, &draft.finish()?, name)) {
+            own.put_aside.extend(aside?);
+        }
+        let Summary { files, bytes, ignored, passed_over, hands, games, violations, .. } = summary;
+        let (remembered_inputs, is_state_rebuilt) = (self.coverage.remembered(), store.is_rebuilt);
+        Ok(Summary {
+            files,
+            bytes,
+            ignored,
+            passed_over,
+            hands,
+            games,
+            violations,
+            remembered_inputs,
+            is_state_rebuilt,
+            ..own
+        })
+    }
+
+    fn look_at(&self, game: &PlannedGame, updater: &Updater) -> Result<Look> {
+        let Match { wanted_name, fingerprint, stored } = self.matches[game.place];
+        let stored = stored.map(|place| &self.stored[place]);
+        let earlier = stored.map(|old| self.store.files(old.id, &old.name)).transpose()?.unwrap_or_default();
+        let is_same = stored.is_some_and(|old| old.fingerprint == Some(fingerprint)) && !updater.force;
+        if is_same && earlier.iter().all(|file| !file.is_current || self.disk.is_intact(file)) {
+            return Ok(Look::UpToDate);
+        }
+        let made = game.make()?;
+        if !made.findings.is_empty() {
+            return Ok(Look::Failed(made.findings));
+        }
+        let header = GameHeader {
+            // A new game gets its id when it is saved.
+            id: stored.map_or(0, |old| old.id),
+            name: game.name().into(),
+            wanted_name,
+            stated_id: game.stated_id(),
+            fingerprint: Some(fingerprint),
+            suffixes: Box::default(),
+            has_old_files: false,
+        };
+        Ok(Look::Update(updater.prepare(header, made, &earlier)?.into()))
+    }
+
+    /// Decides about a wave of games, saves the result in one transaction, and then writes their files.
+    /// Returns the games with a held file, and whether it wrote anything.
+    fn update<'g>(
+        &mut self,
+        wave: &[PlannedGame<'g>],
+        force: bool,
+        workers: Workers,
+    ) -> Result<(Vec<PlannedGame<'g>>, bool)> {
+        let none = Holdings::default();
+        let holdings = self.holdings.as_ref().unwrap_or(&none);
+        let updater = Updater { disk: &self.disk, holdings, prune: self.options.prune, force };
+        let looks = workers.map(wave, |game| self.look_at(game, &updater))?;
+
+        let (mut updates, mut held) = (Vec::new(), Vec::new());
+        for (game, look) in wave.iter().zip(looks) {
+            let findings = match look {
+                Look::UpToDate => continue,
+                Look::Failed(findings) => {
+                    self.matches[game.place].stored = None;
+                    findings
+                }
+                Look::Update(mut update) => {
+                    self.note_header(game, &mut update.game.header);
+                    self.is_written[game.place] |= update.writes_anything();
+                    held.extend(update.is_held.then_some(*game));
+                    let findings = std::mem::take(&mut update.findings);
+                    updates.push(update);
+                    findings
+                }
+            };
+            self.findings.remove(&game.place);
+            self.findings.extend((!findings.is_empty()).then_some((game.place, findings)));
+        }
+        if !updates.is_empty() {
+            self.store.change(|change| {
+                change.set_verified_at(None)?;
+                updates.iter().try_for_each(|update| {
+                    change.save_game(&update.game)?;
+                    change.save_index_rows(&update.game.header, &update.index)
+                })
+            })?;
+        }
+        let aside = workers.map(&updates, |update| update.write(&self.disk, workers))?;
+        self.summary.put_aside.extend(aside.into_iter().flatten());
+        Ok((held, updates.iter().any(|update| update.writes_anything())))
+    }
+
+    /// Keeps `stored` as the store is about to be, and gives a new game its id.
+    fn note_header(&mut self, game: &PlannedGame, header: &mut GameHeader) {
+        if let Some(place) = self.matches[game.place].stored {
+            self.stored[place] = header.clone();
+        } else {
+            header.id = self.stored.last().map_or(1, |last| last.id + 1);
+            self.matches[game.place].stored = Some(self.stored.len());
+            self.stored.push(header.clone());
+        }
+    }
+
+    fn header(&self, game: &PlannedGame) -> Option<&GameHeader> {
+        self.matches[game.place].stored.map(|place| &self.stored[place])
+    }
+
+    /// Only once all games are written.
+    fn find_holdings(&mut self, games: &Games) -> Result<()> {
+        if self.holdings.is_none() {
+            let headers = games.all().filter_map(|game| self.header(&game));
+            self.holdings = Some(Holdings::of(headers, self.store, games.workers)?);
+        }
+        Ok(())
+    }
+
+    /// The places of the stored games that are no game of the run.
+    fn former_games<'g>(&self) -> Vec<(usize, Option<PlannedGame<'g>>)> {
+        let mut is_former = vec![true; self.stored.len()];
+        self.matches.iter().filter_map(|game| game.stored).for_each(|place| is_former[place] = false);
+        (0..self.stored.len()).filter(|&place| is_former[place]).map(|place| (place, None)).collect()
+    }
+
+    /// Takes the places of stored games, each with the game of the run that has its name.
+    fn sweep(&mut self, places: &[(usize, Option<PlannedGame>)], games: &Games) -> Result<()> {
+        let workers = games.workers;
+        for places in places.chunks(SWEPT_AT_ONCE) {
+            let untidy = workers.map(places, |&(place, planned)| {
+                let header = self.stored[place].clone();
+                let files = self.store.files(header.id, &header.name)?;
+                Ok(Untidy { stored: StoredGame { header, files }, planned })
+            })?;
+            if untidy.iter().any(|game| game.needs_holdings(self.options)) {
+                self.find_holdings(games)?;
+            }
+            let none = Holdings::default();
+            let holdings = self.holdings.as_ref().unwrap_or(&none);
+            let swept =
+                workers.map(&untidy, |game| game.sweep(&self.disk, holdings, self.options, workers))?;
+            self.store.change(|change| {
+                for (before, after) in untidy.iter().zip(&swept) {
+                    if before.planned.is_none() && after.game.files.is_empty() {
+                        change.drop_game(after.game.header.id)?;
+                    } else if before.stored != after.game {
+                        change.save_game(&after.game)?;
+                    }
+                }
+                Ok(())
+            })?;
+            self.summary.left_over += swept.iter().map(|game| game.left_over).sum::<u64>();
+            self.summary.removed += swept.iter().map(|game| game.removed).sum::<u64>();
+        }
+        Ok(())
+    }
+
+    fn write_index(&mut self, games: &Games) -> Result<()> {
+        for game in games.all() {
+            games.workers.keep_going()?;
+            let Some(header) = self.header(&game) else { continue };
+            let rows = self.store.index_rows(header.id, &header.name)?;
+            self.index.write(|file| file.write_all(rows.text.as_bytes()))?;
+            for cut in rows.cuts.iter().flat_map(|cut| cut.parse()) {
+                *self.summary.review_cuts.entry(cut).or_default() += 1;
+            }
+            let is_unchanged = !self.is_written[game.place] && !self.findings.contains_key(&game.place);
+            self.summary.unchanged_games += u64::from(is_unchanged);
+        }
+        Ok(())
+    }
+}
+
+impl Sink for FolderSink<'_> {
+    fn earlier_names(&mut self, games: &Games) -> Result<EarlierNames> {
+        self.summary.missing_inputs =
+            self.coverage.remember(games.archive, self.store, self.options.prune)?;
+        self.stored = self.store.games()?;
+        self.matches = matching::match_games(games, &self.stored, self.store, self.options)?;
+        Ok(matching::earlier_names(games, &self.matches, &self.stored, self.options.prune))
+    }
+
+    fn write(&mut self, games: &Games) -> Result<Vec<Finding>> {
+        self.is_written = vec![false; self.matches.len()];
+        // A game with another name starts anew, and its old files are those of a former game.
+        for game in games.all() {
+            self.matches[game.place].stored.take_if(|place| *self.stored[*place].name != *game.name());
+        }
+        if self.options.prune {
+            // Other games may be about to take their paths.
+            self.sweep(&self.former_games(), games)?;
+        }
+
+        let mut held = Vec::new();
+        for wave in games.waves() {
+            held.extend(self.update(&wave, self.options.force, games.workers)?.0);
+            games.workers.observer.advance(wave.iter().map(PlannedGame::hand_count).sum());
+        }
+        // The hands that a held file would lose may be in other files by now.
+        while !held.is_empty() {
+            self.find_holdings(games)?;
+            let mut has_written = false;
+            for wave in PlannedGame::waves(std::mem::take(&mut held).into_iter()) {
+                let (still_held, wrote) = self.update(&wave, false, games.workers)?;
+                held.extend(still_held);
+                has_written |= wrote;
+            }
+            if !has_written {
+                break;
+            }
+            self.holdings = None;
+        }
+
+        let mut untidy = if self.options.prune { Vec::new() } else { self.former_games() };
+        for game in games.all() {
+            let place = self.matches[game.place].stored.filter(|&place| self.stored[place].has_old_files);
+            untidy.extend(place.map(|place| (place, Some(game))));
+        }
+        self.sweep(&untidy, games)?;
+        self.write_index(games)?;
+        Ok(std::mem::take(&mut self.findings).into_values().flatten().collect())
+    }
+
+    fn report(&mut self, rows: Vec<ReportRow>) -> Result<()> {
+        self.report.write(|file| csv::rows(file, &rows))
+    }
+}

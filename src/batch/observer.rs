@@ -1,0 +1,42 @@
+//! How a caller follows a run, and stops it.
+
+use super::error::{Error, Result};
+
+/// What a run is busy with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Looking for files; no total is known yet.
+    Listing,
+    /// Reading and checking them, counted in bytes.
+    Reading,
+    /// Writing outputs, counted in hands.
+    Writing,
+    /// The rows of the report follow; no total is known.
+    Reporting,
+    /// Running the reviewer, counted in files.
+    Reviewing,
+}
+
+/// Follows a run, and may stop it.
+pub trait Observer: Sync {
+    /// A stage begins, with so much to do.
+    fn start(&self, _stage: Stage, _total: u64) {}
+
+    /// So much more of the stage is done.
+    fn advance(&self, _done: u64) {}
+
+    /// Once this is true, the run soon ends with [`Error::Interrupted`].
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+/// Observes nothing.
+pub struct Silent;
+
+impl Observer for Silent {}
+
+pub fn keep_going(observer: &dyn Observer) -> Result<()> {
+    if observer.is_cancelled() { Err(Error::Interrupted) } else { Ok(()) }
+}

@@ -1,0 +1,148 @@
+//! One block of a file, read and checked now, or found in the cache from an earlier run.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::cache::{Cache, PackedBlock, encode};
+use super::identity::{HandIdentity, RecordId};
+use super::source::{FileNo, Source};
+use crate::export::prepared::PreparedRecord;
+use crate::formats::text::{Block, Tally};
+use crate::group::{RecordSummary, digest};
+use crate::read::read_block;
+use crate::record::Record;
+use crate::violation::Code;
+
+/// A record as the cache has it. It starts with the record's facts, which can be loaded alone.
+#[derive(Serialize, Deserialize)]
+pub struct CachedRecord {
+    pub prepared: PreparedRecord,
+    /// One for each of its prepared hands.
+    pub hands: Vec<HandIdentity>,
+}
+
+/// What a run keeps in memory of a block's records.
+#[derive(Serialize, Deserialize)]
+pub struct BlockListing {
+    /// Whether the file ends with this block.
+    pub is_last: bool,
+    pub tally: Tally,
+    pub records: Vec<ListedRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ListedRecord {
+    pub summary: RecordSummary,
+    /// The length and the checksum of its bytes in the cache.
+    pub len: u32,
+    pub checksum: u64,
+    /// A digest of its hands that stays the same when its file is moved or packed.
+    pub key: u64,
+}
+
+pub struct CheckedBlock {
+    pub file: FileNo,
+    pub listing: BlockListing,
+    pub bytes: BlockBytes,
+}
+
+pub enum BlockBytes {
+    New(PackedBlock),
+    /// The cache has them under that key, from that offset on.
+    Cached {
+        key: u64,
+        offset: u64,
+    },
+}
+
+/// Makes the checked blocks of one source.
+#[derive(Clone, Copy)]
+pub struct Checker<'a> {
+    pub source: &'a dyn Source,
+    pub cache: &'a Cache,
+}
+
+impl Checker<'_> {
+    fn key(self, file: FileNo, number: usize) -> Option<u64> {
+        self.source
+            .version(file)
+            .filter(|_| self.cache.is_lasting())
+            .map(|version| digest(&(version, number)))
+    }
+
+    /// That block of the file as an earlier run read it, if the file is unchanged.
+    pub fn recall(self, file: FileNo, number: usize) -> Option<CheckedBlock> {
+        let key = self.key(file, number)?;
+        let (offset, listing) = self.cache.recall(key)?;
+        Some(CheckedBlock {
+            file,
+            listing: postcard::from_bytes(&listing).ok()?,
+            bytes: BlockBytes::Cached { key, offset },
+        })
+    }
+
+    /// All blocks of the file, if all are in the cache.
+    pub fn recall_all(self, file: FileNo) -> Option<Vec<CheckedBlock>> {
+        let mut blocks = vec![self.recall(file, 0)?];
+        while blocks.last().is_some_and(|block| !block.listing.is_last) {
+            blocks.push(self.recall(file, blocks.len())?);
+        }
+        Some(blocks)
+    }
+
+    pub fn check(self, file: FileNo, number: usize, block: &Block) -> CheckedBlock {
+        self.recall(file, number).unwrap_or_else(|| {
+            // A failure to read may pass, so the next run tries again.
+            let may_pass =
+                block.ending.as_ref().is_some_and(|ending| ending.violation.code == Code::Unreadable);
+            let key = self.key(file, number).filter(|_| !may_pass);
+            self.pack(file, key, read_block(&self.source.path_below_input(file), block), block.is_last)
+        })
+    }
+
+    /// Stands for a file that cannot be opened.
+    pub fn unreadable(self, file: FileNo, problem: String) -> CheckedBlock {
+        self.one_record(file, Record::unusable(Code::Unreadable, problem))
+    }
+
+    /// A record that no block gave, and that no later run looks for.
+    pub fn one_record(self, file: FileNo, record: Record) -> CheckedBlock {
+        self.pack(file, None, (vec![record], Tally::default()), true)
+    }
+
+    fn pack(
+        self,
+        file: FileNo,
+        key: Option<u64>,
+        (records, tally): (Vec<Record>, Tally),
+        is_last: bool,
+    ) -> CheckedBlock {
+        let mut bytes =
+            Vec::with_capacity(records.iter().map(|record| 384 + 1536 * record.hands.len()).sum());
+        let mut listing = BlockListing { is_last, tally, records: Vec::with_capacity(records.len()) };
+        for record in records {
+            let (summary, start) = (RecordSummary::of(&record), bytes.len());
+            let prepared = PreparedRecord::new(record, self.cache.emit);
+            let states_id = summary.slot().is_some_and(|slot| slot.id.is_some());
+            let id = if states_id { RecordId::stated(&prepared.facts.id) } else { RecordId::Absent };
+            let names = &prepared.names.0;
+            let hands: Vec<_> =
+                prepared.hands.iter().map(|hand| HandIdentity::new(&hand.text, names, id)).collect();
+            let key = hands.iter().map(HandIdentity::key).fold(0, u64::wrapping_add);
+            bytes = encode(&CachedRecord { prepared, hands }, bytes);
+            let own = &bytes[start..];
+            listing.records.push(ListedRecord {
+                summary,
+                len: own.len() as u32,
+                checksum: xxh3_64(own),
+                key,
+            });
+        }
+        let packed = key.map_or_else(Vec::new, |_| encode(&listing, Vec::with_capacity(128)));
+        CheckedBlock {
+            file,
+            listing,
+            bytes: BlockBytes::New(PackedBlock { key, records: bytes, listing: packed }),
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! Where checked records wait to be grouped and written, and where a rerun finds them again.
+//!
+//! It is a plain file, as all threads read it at once and losing it costs only time. After a header come
+//! chunks, one for each wave: a [`ChunkHead`], the records of its blocks, and a directory of these blocks.
+//! A rerun reads only the directories. A record is checked against its checksum when it is loaded.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::batch::error::{Error, IoContext, Result};
+use crate::export::game::Emit;
+
+/// Names the code that is running. Nothing that other code worked out is reused.
+pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("PAIPU_SOURCE_DIGEST"));
+
+/// The length of a chunk's records, the length of its directory, and the directory's checksum.
+type ChunkHead = [[u8; 8]; 3];
+const HEAD_BYTES: u64 = size_of::<ChunkHead>() as u64;
+
+/// The records of one block of a file, as bytes.
+pub struct PackedBlock {
+    /// `None` if no later run is to find it.
+    pub key: Option<u64>,
+    pub records: Vec<u8>,
+    /// What a rerun needs to know of them.
+    pub listing: Vec<u8>,
+}
+
+/// One element of a directory.
+#[derive(Serialize, Deserialize)]
+struct DirectoryEntry<'a> {
+    key: Option<u64>,
+    records_len: u32,
+    #[serde(with = "serde_bytes")]
+    listing: &'a [u8],
+}
+
+/// Where a block of an earlier run lies.
+#[derive(Clone, Copy)]
+struct EarlierBlock {
+    key: u64,
+    records_offset: u64,
+    listing_offset: u64,
+    records_len: u32,
+    listing_len: u32,
+}
+
+enum Storage {
+    Memory(Vec<u8>),
+    File(File),
+}
+
+pub struct Cache {
+    storage: Storage,
+    len: u64,
+    /// The file, or the folder of a nameless one.
+    path: PathBuf,
+    /// Whether a later run will use it.
+    is_lasting: bool,
+    /// What the records are prepared for.
+    pub emit: Emit,
+    /// Sorted by key.
+    earlier: Vec<EarlierBlock>,
+}
+
+impl Cache {
+    fn new(storage: Storage, path: PathBuf, emit: Emit) -> Self {
+        Self { storage, len: 0, path, is_lasting: false, emit, earlier: Vec::new() }
+    }
+
+    pub fn in_memory(emit: Emit) -> Self {
+        Self::new(Storage::Memory(Vec::new()), PathBuf::new(), emit)
+    }
+
+    /// A nameless file, which goes when the run ends, however that is.
+    pub fn temporary(emit: Emit) -> Result<Self> {
+        let folder = std::env::temp_dir();
+        Ok(Self::new(Storage::File(tempfile::tempfile_in(&folder).writing(&folder)?), folder, emit))
+    }
+
+    /// A file that outlasts the run. One of another build, or for other outputs, starts anew.
+    pub fn open(path: PathBuf, emit: Emit) -> Result<Self> {
+        let mut cache = Self { is_lasting: true, ..Self::new(Storage::File(open_file(&path)?), path, emit) };
+        let header = format!("paipu records {BUILD} {emit:?}\n");
+        if cache.read(0, header.len()).is_ok_and(|start| *start == *header.as_bytes()) {
+            cache.len = header.len() as u64;
+            cache.find_blocks()?;
+        }
+        if let Storage::File(file) = &cache.storage {
+            // A kill may have left half a chunk.
+            file.set_len(cache.len).writing(&cache.path)?;
+        }
+        if cache.len == 0 {
+            cache.write(header.as_bytes())?;
+        }
+        Ok(cache)
+    }
+
+    /// Moves `len` to the end of the sound chunks.
+    fn find_blocks(&mut self) -> Result<()> {
+        let size = fs::metadata(&self.path).reading(&self.path)?.len();
+        let mut blocks = Vec::new();
+        while let Some(end) = self.read_directory(size, &mut blocks) {
+            self.len = end;
+        }
+        blocks.sort_unstable_by_key(|block| block.key);
+        self.earlier = blocks;
+        Ok(())
+    }
+
+    /// Adds the blocks of the chunk at `len`, and returns its end. `None` if there is no sound one.
+    fn read_directory(&self, size: u64, blocks: &mut Vec<EarlierBlock>) -> Option<u64> {
+        let head = self.read(self.len, HEAD_BYTES as usize).ok()?;
+        let [records_len, directory_len, checksum] =
+            ChunkHead::try_from(head.as_chunks().0).ok()?.map(u64::from_le_bytes);
+        let mut records_offset = self.len + HEAD_BYTES;
+        let start = records_offset.checked_add(records_len)?;
+        let end = start.checked_add(directory_len).filter(|&end| end <= size)?;
+        let directory =
+            self.read(start, directory_len as usize).ok().filter(|bytes| xxh3_64(bytes) == checksum)?;
+        let mut rest = &directory[..];
+        while let Ok((entry, after)) = postcard::take_from_bytes::<DirectoryEntry>(rest) {
+            let DirectoryEntry { key, records_len, listing } = entry;
+            let (listing_offset, listing_len) =
+                (end - (after.len() + listing.len()) as u64, listing.len() as u32);
+            blocks.extend(key.map(|key| EarlierBlock {
+                key,
+                records_offset,
+                listing_offset,
+                records_len,
+                listing_len,
+            }));
+            records_offset += u64::from(records_len);
+            rest = after;
+        }
+        Some(end)
+    }
+
+    pub const fn is_lasting(&self) -> bool {
+        self.is_lasting
+    }
+
+    fn earlier_block(&self, key: u64) -> Option<&EarlierBlock> {
+        self.earlier.binary_search_by_key(&key, |block| block.key).ok().map(|place| &self.earlier[place])
+    }
+
+    /// Where that block's records start, and its listing, if an earlier run has left it.
+    pub fn recall(&self, key: u64) -> Option<(u64, Cow<'_, [u8]>)> {
+        let block = self.earlier_block(key)?;
+        Some((block.records_offset, self.read(block.listing_offset, block.listing_len as usize).ok()?))
+    }
+
+    /// Frees the memory that [`Cache::recall`] needs.
+    pub fn stop_recalling(&mut self) {
+        self.earlier = Vec::new();
+    }
+
+    /// Returns the offset from which the blocks' records now stand, one after the other.
+    pub fn append(&mut self, blocks: &[&PackedBlock]) -> Result<u64> {
+        let start = self.len + HEAD_BYTES;
+        if blocks.is_empty() {
+            return Ok(start);
+        }
+        let mut directory = Vec::new();
+        for PackedBlock { key, records, listing } in blocks.iter().filter(|_| self.is_lasting) {
+            directory =
+                encode(&DirectoryEntry { key: *key, records_len: records.len() as u32, listing }, directory);
+        }
+        let records_len: usize = blocks.iter().map(|block| block.records.len()).sum();
+        let head: ChunkHead =
+            [records_len as u64, directory.len() as u64, xxh3_64(&directory)].map(u64::to_le_bytes);
+        let records = blocks.iter().map(|block| &block.records[..]);
+        let pieces: Vec<_> =
+            [head.as_flattened()].into_iter().chain(records).chain([&directory[..]]).collect();
+        self.write(&pieces.concat())?;
+        Ok(start)
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        match &mut self.storage {
+            Storage::Memory(all) => all.extend_from_slice(bytes),
+            // On Windows, every read moves the file's position.
+            Storage::File(file) => {
+                file.seek(SeekFrom::Start(self.len))
+                    .and_then(|_| file.write_all(bytes))
+                    .writing(&self.path)?;
+            }
+        }
+        self.len += bytes.len() as u64;
+        Ok(())
+    }
+
+    fn read(&self, offset: u64, len: usize) -> io::Result<Cow<'_, [u8]>> {
+        match &self.storage {
+            Storage::Memory(all) => Ok(all[offset as usize..][..len].into()),
+            Storage::File(file) => {
+                let mut bytes = vec![0; len];
+                read_at(file, &mut bytes, offset).map(|()| bytes.into())
+            }
+        }
+    }
+
+    /// The value that those bytes start with.
+    pub fn load<T: serde::de::DeserializeOwned>(&self, offset: u64, len: u32, checksum: u64) -> Result<T> {
+        let bytes = self.read(offset, len as usize).reading(&self.path)?;
+        let value = (xxh3_64(&bytes) == checksum).then(|| postcard::from_bytes(&bytes).ok());
+        value.flatten().ok_or_else(|| Error::DamagedState(self.path.clone()))
+    }
+
+    /// Whether dropping the blocks of files that have changed or gone is worth a copy of the others.
+    pub const fn is_mostly_waste(&self, live_bytes: u64) -> bool {
+        self.is_lasting && self.len > 2 * live_bytes + 4096
+    }
+
+    /// Keeps only the blocks with these keys.
+    pub fn compact(self, keys: &[u64]) -> Result<()> {
+        const BLOCKS_AT_ONCE: usize = 256;
+        let Self { storage, path, emit, .. } = self;
+        drop(storage);
+        let (old, draft) = (Self::open(path.clone(), emit)?, path.with_extension("new"));
+        File::create(&draft).writing(&draft)?;
+        let mut new = Self::open(draft.clone(), emit)?;
+        let copy = |block: &EarlierBlock| {
+            let records = old.read(block.records_offset, block.records_len as usize)?.into_owned();
+            let listing = old.read(block.listing_offset, block.listing_len as usize)?.into_owned();
+            Ok(PackedBlock { key: Some(block.key), records, listing })
+        };
+        for keys in keys.chunks(BLOCKS_AT_ONCE) {
+            let blocks = keys.iter().filter_map(|&key| old.earlier_block(key)).map(copy);
+            let blocks = blocks.collect::<io::Result<Vec<_>>>().reading(&path)?;
+            new.append(&blocks.iter().collect::<Vec<_>>())?;
+        }
+        drop((old, new));
+        fs::rename(&draft, &path).writing(&path)
+    }
+}
+
+/// Windows refuses to shorten a file that is open only for appending.
+fn open_file(path: &Path) -> Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path).writing(path)
+}
+
+/// Appends the value to `bytes`.
+pub fn encode(value: &impl Serialize, bytes: Vec<u8>) -> Vec<u8> {
+    postcard::to_extend(value, bytes).expect("the cached types all have a postcard form")
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(windows)]
+fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    let read = std::os::windows::fs::FileExt::seek_read(file, bytes, offset)?;
+    if read == bytes.len() { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+}

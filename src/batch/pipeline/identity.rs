@@ -1,0 +1,153 @@
+//! How a hand is known again, in a later run and in a later release.
+//!
+//! The digests are taken from the hand's text in Tenhou JSON, so they can be worked out from any output
+//! file. They are stored: a change to them needs a migration.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+/// The id that a tziakcha record states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RecordId {
+    /// Its digest.
+    Stated(#[serde(with = "postcard::fixint::le")] u64),
+    /// It states none.
+    Absent,
+    /// The hand was read from an output file, which does not say.
+    Unknown,
+}
+
+/// A hand, less its scores and its result, which a correction or a later release may word differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HandIdentity {
+    /// Its round and honba.
+    pub label: [u8; 2],
+    #[serde(with = "postcard::fixint::le")]
+    deal: u64,
+    #[serde(with = "postcard::fixint::le")]
+    moves: u64,
+    #[serde(with = "postcard::fixint::le")]
+    players: u64,
+    pub record: RecordId,
+}
+
+fn mix(words: &[u64]) -> u64 {
+    words.iter().fold(0, |seed, word| xxh3_64_with_seed(&word.to_le_bytes(), seed))
+}
+
+impl RecordId {
+    pub fn stated(id: &str) -> Self {
+        Self::Stated(xxh3_64(id.as_bytes()))
+    }
+}
+
+impl HandIdentity {
+    /// `text` is the hand's element of `log`, without white space between its numbers.
+    pub fn new(text: &[u8], names: &[String], record: RecordId) -> Self {
+        // The element starts with 16 flat lists: four about the table, then each seat's deal, takes and discards.
+        let mut start = 0;
+        let mut lists =
+            memchr::memchr_iter(b']', text).map(|end| &text[std::mem::replace(&mut start, end)..end]);
+        let first = String::from_utf8_lossy(lists.next().unwrap_or_default());
+        let mut numbers = first.trim_start_matches('[').split(',').map(|number| number.parse().unwrap_or(0));
+        let label = [(); 2].map(|()| numbers.next().unwrap_or(0));
+        let (mut deal, mut moves) = (0, 0);
+        for (place, list) in lists.skip(3).take(12).enumerate() {
+            let digest = if place % 3 == 0 { &mut deal } else { &mut moves };
+            *digest = xxh3_64_with_seed(list, *digest);
+        }
+        let players = names.iter().fold(0, |seed, name| xxh3_64_with_seed(name.as_bytes(), seed));
+        Self { label, deal, moves, players, record }
+    }
+
+    fn label_word(&self) -> u64 {
+        u16::from_le_bytes(self.label).into()
+    }
+
+    fn play(&self) -> u64 {
+        mix(&[self.label_word(), self.deal, self.moves, self.players])
+    }
+
+    /// Equal for two readings of the very same record.
+    pub fn key(&self) -> u64 {
+        match self.record {
+            RecordId::Stated(id) => mix(&[self.play(), id]),
+            RecordId::Absent | RecordId::Unknown => !self.play(),
+        }
+    }
+
+    /// A hand that is made now is a copy of an earlier one if one of these is among that one's
+    /// [`keys_of_copies`](Self::keys_of_copies).
+    pub fn keys_as_copy(&self) -> [u64; 2] {
+        [self.key(), self.play()]
+    }
+
+    /// Records with equal play are different hands only if both state an id, and not the same.
+    pub fn keys_of_copies(&self) -> [u64; 2] {
+        let without_id = !self.play();
+        match self.record {
+            RecordId::Stated(_) => [self.key(), without_id],
+            RecordId::Absent => [self.play(); 2],
+            RecordId::Unknown => [without_id; 2],
+        }
+    }
+
+    /// Two hands share one of these if they differ in no more than one of deal, moves and players.
+    pub fn keys_of_corrections(&self) -> [u64; 3] {
+        let Self { deal, moves, players, .. } = *self;
+        [[deal, moves], [deal, players], [moves, players]].map(|[a, b]| mix(&[self.label_word(), a, b]))
+    }
+
+    /// Whether this hand, in the same file of the same game, is `earlier` again or a correction of it.
+    pub fn succeeds(&self, earlier: &Self) -> bool {
+        if let (RecordId::Stated(id), RecordId::Stated(earlier_id)) = (self.record, earlier.record) {
+            return id == earlier_id;
+        }
+        let agreements =
+            [self.deal == earlier.deal, self.moves == earlier.moves, self.players == earlier.players];
+        match agreements.into_iter().filter(|&agrees| agrees).count() {
+            3 => true,
+            2 => self.label == earlier.label,
+            _ => false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HAND: &str =
+        r#"[[4,1,0],[1,2,3,4],[11],[],[12],[21],[60],[13],[],[],[14],[],[],[15],[],[],["流局"]]"#;
+
+    fn hand(text: &str, player: &str, record: RecordId) -> HandIdentity {
+        HandIdentity::new(text.as_bytes(), &[player.into()], record)
+    }
+
+    fn is_copy(new: HandIdentity, old: HandIdentity) -> bool {
+        new.keys_as_copy().iter().any(|key| old.keys_of_copies().contains(key))
+    }
+
+    #[test]
+    fn scores_and_results_are_no_part_of_it() {
+        let reworded = HAND.replace("流局", "不明").replace("[1,2,3,4]", "[0,0,0,0]");
+        let [a, b] = [HAND, &reworded].map(|text| hand(text, "A", RecordId::Absent));
+        assert_eq!((a, a.label), (b, [4, 1]));
+    }
+
+    #[test]
+    fn equal_play_under_two_ids_is_two_hands() {
+        let [a, b, bare] =
+            [RecordId::stated("a"), RecordId::stated("b"), RecordId::Absent].map(|id| hand(HAND, "A", id));
+        assert!(!is_copy(a, b) && !a.succeeds(&b));
+        assert!(is_copy(a, a) && is_copy(a, bare) && is_copy(bare, a) && is_copy(bare, bare));
+    }
+
+    #[test]
+    fn one_wall_at_another_table_is_no_correction() {
+        let first = hand(HAND, "A", RecordId::Absent);
+        let other_moves = HAND.replace("[60]", "[12]");
+        assert!(hand(&other_moves, "A", RecordId::Absent).succeeds(&first));
+        assert!(!hand(&other_moves, "B", RecordId::Absent).succeeds(&first));
+    }
+}

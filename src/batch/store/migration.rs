@@ -1,0 +1,125 @@
+//! Reads the state of release 0.1.0: ledger format 1 and reviews format 1.
+//!
+//! Both are a header line and then frames: a payload's length in 4 bytes, its XXH3 checksum in 8, and the
+//! payload in postcard's form. A later frame replaces an earlier one of the same name. The old files go
+//! only after the store that takes their place is whole, so a migration that is killed starts again.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::from_files::{Label, ListedFile, ListedGame};
+use super::types::Stamp;
+use crate::batch::error::{IoContext, Result};
+use crate::batch::out_dir::{INDEX, OutDir, REPORT, REVIEWS, kind_of, remove_any};
+use crate::batch::pipeline::RecordId;
+use crate::export::csv::unescape;
+use crate::model::HandId;
+
+pub struct OldState {
+    pub games: Vec<ListedGame>,
+    /// Whether there was a ledger, and all of it could be read.
+    pub is_whole: bool,
+    /// Each report, and a digest of what it was made from if it was finished.
+    pub reviews: Vec<(String, Option<u64>)>,
+    /// The tables as they are now. 0.1.0 kept no checksums of them.
+    pub tables: Vec<(&'static str, Stamp)>,
+}
+
+/// A frame of the ledger. One without files withdraws the game.
+#[derive(Deserialize)]
+struct Entry {
+    name: String,
+    _fingerprint: u64,
+    files: Vec<Written>,
+    _identity: u64,
+    _is_whole_file: bool,
+    /// The game's rows of `index.csv`.
+    index: String,
+}
+
+#[derive(Deserialize)]
+struct Written {
+    _kind: u8,
+    path: String,
+    /// The length and the checksum.
+    stamp: Option<(u64, [u8; 8])>,
+    _is_current: bool,
+    /// Each with two digests that cannot be worked out any more.
+    hands: Vec<(Label, [u8; 16])>,
+}
+
+pub fn read_old_state(out: &OutDir) -> Result<OldState> {
+    let (mut games, mut reviews) = (BTreeMap::new(), BTreeMap::new());
+    let is_whole = read_frames(out, "ledger", |entry: Entry| {
+        // The ledger ignored letter case.
+        games.insert(entry.name.to_uppercase().to_lowercase(), entry.into_game());
+    })?;
+    read_frames(out, "reviews", |(report, made_from): (String, u64)| {
+        reviews.insert(report, (made_from != 0).then_some(made_from));
+    })?;
+    let table = |name| Some((name, Stamp::of_file(&out.path(name)).ok().filter(|_| is_whole)?));
+    Ok(OldState {
+        games: games.into_values().filter(|game| !game.files.is_empty()).collect(),
+        is_whole,
+        reviews: reviews.into_iter().collect(),
+        tables: [INDEX, REPORT, REVIEWS].into_iter().filter_map(table).collect(),
+    })
+}
+
+pub fn remove_old_state(out: &OutDir) -> Result<()> {
+    ["settled", "ledger", "reviews"]
+        .map(|name| out.state(name))
+        .iter()
+        .try_for_each(|path| remove_any(path).writing(path))
+}
+
+/// Returns whether the file is there, and sound to its end.
+fn read_frames<T: DeserializeOwned>(out: &OutDir, name: &str, mut each: impl FnMut(T)) -> Result<bool> {
+    let path = out.state(name);
+    if !path.is_file() {
+        return Ok(false);
+    }
+    let bytes = fs::read(&path).reading(&path)?;
+    let Some(mut rest) = bytes.strip_prefix(format!("paipu {name} 1\n").as_bytes()) else { return Ok(false) };
+    while let Some((payload, after)) = split_frame(rest)
+        && let Ok(value) = postcard::from_bytes(payload)
+    {
+        each(value);
+        rest = after;
+    }
+    Ok(rest.is_empty())
+}
+
+fn split_frame(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (len, rest) = bytes.split_first_chunk()?;
+    let (checksum, rest) = rest.split_first_chunk()?;
+    let (payload, after) = rest.split_at_checked(u32::from_le_bytes(*len) as usize)?;
+    (xxh3_64(payload) == u64::from_le_bytes(*checksum)).then_some((payload, after))
+}
+
+impl Entry {
+    fn into_game(self) -> ListedGame {
+        const RECORD: usize = 1;
+        const HAND: usize = 3;
+        let record_id = |row: csv::StringRecord| {
+            let hand: HandId = row.get(HAND)?.parse().ok()?;
+            Some(([hand.round, hand.honba], RecordId::stated(unescape(row.get(RECORD)?))))
+        };
+        let rows =
+            csv::ReaderBuilder::new().has_headers(false).from_reader(self.index.as_bytes()).into_records();
+        let listed = |file: Written| ListedFile {
+            path: file.path,
+            stamp: file.stamp.map(|(len, checksum)| Stamp { len, checksum: u64::from_le_bytes(checksum) }),
+            labels: file.hands.into_iter().map(|(label, _)| label).collect(),
+        };
+        ListedGame {
+            record_ids: rows.flatten().filter_map(record_id).collect(),
+            files: self.files.into_iter().filter(|file| kind_of(&file.path).is_some()).map(listed).collect(),
+            name: self.name,
+        }
+    }
+}

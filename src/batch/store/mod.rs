@@ -1,0 +1,319 @@
+//! The store: all that an output folder remembers, in one SQLite database.
+//!
+//! It outlives a release. A change to its tables, or to the types in [`types`], needs a new [`VERSION`]
+//! and a migration.
+
+mod from_files;
+mod migration;
+mod types;
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior, params};
+pub use types::{GameHeader, GameId, IndexRows, Stamp, StoredFile, StoredGame, StoredInput};
+use types::{Word, seal, unseal};
+
+use super::error::{Error, IoContext, Result};
+use super::observer::{Observer, keep_going};
+use super::out_dir::{OutDir, remove_any};
+
+const FILE: &str = "store.sqlite";
+/// 1 was the plain files of release 0.1.0.
+const VERSION: u32 = 2;
+/// A review writes to the store too, and may run beside a conversion.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// A game's files are one value, as they are always read and written together, and a row for each of them
+/// would cost a tenth of a rerun's time.
+const TABLES: &str = "
+    CREATE TABLE games (
+        id INTEGER PRIMARY KEY, name TEXT NOT NULL, wanted_name INTEGER NOT NULL, stated_id INTEGER,
+        fingerprint INTEGER, suffixes TEXT NOT NULL, has_old_files INTEGER NOT NULL);
+    CREATE TABLE game_files (game INTEGER PRIMARY KEY, files BLOB NOT NULL);
+    CREATE TABLE index_rows (game INTEGER PRIMARY KEY, rows BLOB NOT NULL);
+    CREATE TABLE other_files (path TEXT, checksum INTEGER, PRIMARY KEY (path, checksum)) WITHOUT ROWID;
+    CREATE TABLE inputs (
+        location BLOB PRIMARY KEY, spelling BLOB NOT NULL, is_forgotten INTEGER NOT NULL, records BLOB NOT NULL);
+    CREATE TABLE reviews (report TEXT PRIMARY KEY, made_from INTEGER) WITHOUT ROWID;
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;";
+
+pub struct Store {
+    connection: Mutex<Connection>,
+    path: PathBuf,
+    /// Whether it had to be made from the output files alone.
+    pub is_rebuilt: bool,
+}
+
+/// Changes to the store that happen together or not at all.
+pub struct Change<'a> {
+    connection: &'a Connection,
+    path: &'a Path,
+}
+
+/// Tells a store that cannot be used from a disk that cannot.
+fn failure(path: &Path, error: rusqlite::Error) -> Error {
+    use ErrorCode::{ConstraintViolation, DatabaseCorrupt, NotADatabase, Unknown};
+    match error.sqlite_error_code() {
+        None | Some(DatabaseCorrupt | NotADatabase | Unknown | ConstraintViolation) => {
+            Error::DamagedState(path.into())
+        }
+        Some(_) => Error::Write { path: path.into(), source: io::Error::other(error) },
+    }
+}
+
+impl Store {
+    /// A store that is not there is made from what the folder has: the state of 0.1.0, or only its files.
+    pub fn open(out: &OutDir, observer: &dyn Observer) -> Result<Self> {
+        let path = out.state_file(FILE)?;
+        let connect = || {
+            let connection = Connection::open(&path)?;
+            connection.busy_timeout(PATIENCE)?;
+            // With these, a power cut may undo the last transactions, but cannot damage the others.
+            connection.execute_batch(
+                "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL",
+            )?;
+            Ok(connection)
+        };
+        let connection = Mutex::new(connect().map_err(|error| failure(&path, error))?);
+        let mut store = Self { connection, path, is_rebuilt: false };
+        store.is_rebuilt = store.change(|change| {
+            let version =
+                change.connection.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0));
+            match version.map_err(|error| failure(change.path, error))? {
+                0 => change.create(out, observer),
+                version if version == i64::from(VERSION) => Ok(false),
+                _ => Err(Error::NewerOutput(out.root().into())),
+            }
+        })?;
+        migration::remove_old_state(out)?;
+        Ok(store)
+    }
+
+    /// Clears away the part of the state that [`Error::DamagedState`] has named.
+    pub fn discard(damaged: &Path) -> Result<()> {
+        // The log goes first: a new database must not meet the log of the old one.
+        for suffix in ["-wal", "-shm", ""] {
+            let mut path = damaged.as_os_str().to_owned();
+            path.push(suffix);
+            remove_any(path.as_ref()).writing(damaged)?;
+        }
+        Ok(())
+    }
+
+    fn connection(&self) -> MutexGuard<'_, Connection> {
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `work` in one transaction.
+    pub fn change<T>(&self, work: impl FnOnce(&Change) -> Result<T>) -> Result<T> {
+        let mut connection = self.connection();
+        let failed = |error| failure(&self.path, error);
+        let transaction =
+            connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(failed)?;
+        let result = work(&Change { connection: &transaction, path: &self.path })?;
+        transaction.commit().map_err(failed)?;
+        Ok(result)
+    }
+
+    fn all<T>(&self, sql: &str, read: impl FnMut(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
+        let connection = self.connection();
+        let rows = connection.prepare(sql).and_then(|mut query| query.query_map([], read)?.collect());
+        rows.map_err(|error| failure(&self.path, error))
+    }
+
+    fn one<T: rusqlite::types::FromSql>(&self, sql: &str, parameters: impl Params) -> Result<Option<T>> {
+        let connection = self.connection();
+        let value = connection
+            .prepare_cached(sql)
+            .and_then(|mut query| query.query_row(parameters, |row| row.get(0)));
+        value.optional().map_err(|error| failure(&self.path, error))
+    }
+
+    fn sealed<T: serde::de::DeserializeOwned>(&self, sql: &str, game: GameId, name: &str) -> Result<T> {
+        let value = self.one::<Vec<u8>>(sql, [game])?.and_then(|bytes| unseal(&bytes, name));
+        value.ok_or_else(|| Error::DamagedState(self.path.clone()))
+    }
+
+    /// In the order of their ids.
+    pub fn games(&self) -> Result<Vec<GameHeader>> {
+        let sql = "SELECT id, name, wanted_name, stated_id, fingerprint, suffixes, has_old_files FROM games ORDER BY id";
+        self.all(sql, |row| {
+            Ok(GameHeader {
+                id: row.get(0)?,
+                name: row.get(1)?,
+                wanted_name: row.get::<_, Word>(2)?.0,
+                stated_id: row.get::<_, Option<Word>>(3)?.map(|word| word.0),
+                fingerprint: row.get::<_, Option<Word>>(4)?.map(|word| word.0),
+                suffixes: row.get(5)?,
+                has_old_files: row.get(6)?,
+            })
+        })
+    }
+
+    pub fn files(&self, game: GameId, name: &str) -> Result<Vec<StoredFile>> {
+        self.sealed("SELECT files FROM game_files WHERE game = ?", game, name)
+    }
+
+    pub fn index_rows(&self, game: GameId, name: &str) -> Result<IndexRows> {
+        self.sealed("SELECT rows FROM index_rows WHERE game = ?", game, name)
+    }
+
+    /// Whether paipu wrote a table or a review with that path and that checksum.
+    pub fn has_other_file(&self, path: &str, checksum: u64) -> Result<bool> {
+        let sql = "SELECT 1 FROM other_files WHERE path = ? AND checksum = ?";
+        Ok(self.one::<bool>(sql, params![path, Word(checksum)])?.is_some())
+    }
+
+    /// The forgotten ones too, less those of another operating system.
+    pub fn inputs(&self) -> Result<Vec<StoredInput>> {
+        let inputs = self.all("SELECT location, spelling, is_forgotten FROM inputs", |row| {
+            let [location, spelling] =
+                [row.get::<_, Vec<u8>>(0)?, row.get(1)?].map(|bytes| types::path_from(&bytes));
+            let is_forgotten = row.get(2)?;
+            Ok(location.zip(spelling).map(|(location, spelling)| StoredInput {
+                location,
+                spelling,
+                is_forgotten,
+            }))
+        })?;
+        Ok(inputs.into_iter().flatten().collect())
+    }
+
+    /// The keys of the records that the input had when it was last seen.
+    pub fn records_of(&self, input: &Path) -> Result<Vec<u64>> {
+        let bytes =
+            self.one::<Vec<u8>>("SELECT records FROM inputs WHERE location = ?", [types::path_bytes(input)])?;
+        Ok(bytes.unwrap_or_default().as_chunks().0.iter().map(|&key| u64::from_le_bytes(key)).collect())
+    }
+
+    /// For a report that paipu wrote: a digest of what it was made from, if it was finished.
+    pub fn review(&self, report: &str) -> Result<Option<Option<u64>>> {
+        let made_from =
+            self.one::<Option<Word>>("SELECT made_from FROM reviews WHERE report = ?", [report])?;
+        Ok(made_from.map(|finished| finished.map(|word| word.0)))
+    }
+
+    /// When a run last ended with every current file as the store has it, by the file system's clock.
+    pub fn verified_at(&self) -> Result<Option<SystemTime>> {
+        let nanoseconds = self.one::<Word>("SELECT value FROM settings WHERE name = 'verified_at'", [])?;
+        Ok(nanoseconds.and_then(|word| SystemTime::UNIX_EPOCH.checked_add(Duration::from_nanos(word.0))))
+    }
+
+    /// Puts a whole file, a table or a review, in the place of its earlier version. One that paipu did not
+    /// write in just that way is first put aside, and the result says where.
+    pub fn replace_other_file(&self, out: &OutDir, draft: &Path, path: &str) -> Result<Option<PathBuf>> {
+        let target = out.path(path);
+        let new = Stamp::of_file(draft).reading(draft)?;
+        let old = target.is_file().then(|| Stamp::of_file(&target)).transpose().writing(&target)?;
+        self.change(|change| change.add_other_file(path, new.checksum))?;
+        let mut aside = None;
+        if old != Some(new) {
+            if let Some(old) = old.filter(|old| old.len > 0)
+                && !self.has_other_file(path, old.checksum)?
+            {
+                aside = Some(out.put_aside(path)?);
+            }
+            target
+                .parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .and_then(|()| fs::rename(draft, &target))
+                .writing(&target)?;
+        }
+        self.change(|change| change.keep_other_file(path, new.checksum))?;
+        Ok(aside)
+    }
+}
+
+impl Change<'_> {
+    fn run(&self, sql: &str, parameters: impl Params) -> Result<()> {
+        let result =
+            self.connection.prepare_cached(sql).and_then(|mut statement| statement.execute(parameters));
+        result.map(|_| ()).map_err(|error| failure(self.path, error))
+    }
+
+    /// Makes the tables and fills them. Returns whether there were output files that no state vouched for.
+    fn create(&self, out: &OutDir, observer: &dyn Observer) -> Result<bool> {
+        const GAMES_AT_ONCE: usize = 1024;
+        let tables = format!("{TABLES} PRAGMA user_version = {VERSION}");
+        self.connection.execute_batch(&tables).map_err(|error| failure(self.path, error))?;
+        let old = migration::read_old_state(out)?;
+        let mut games = old.games;
+        let is_rebuilt = !old.is_whole && from_files::add_unlisted(out, &mut games);
+        for (wave, first_id) in games.chunks(GAMES_AT_ONCE).zip((1..).step_by(GAMES_AT_ONCE)) {
+            keep_going(observer)?;
+            from_files::read_games(out, wave, first_id).iter().try_for_each(|game| self.save_game(game))?;
+        }
+        for (report, made_from) in old.reviews {
+            self.save_review(&report, made_from)?;
+        }
+        for (path, stamp) in old.tables {
+            self.add_other_file(path, stamp.checksum)?;
+        }
+        Ok(is_rebuilt)
+    }
+
+    pub fn drop_game(&self, game: GameId) -> Result<()> {
+        self.run("DELETE FROM games WHERE id = ?", [game])?;
+        self.run("DELETE FROM game_files WHERE game = ?", [game])?;
+        self.run("DELETE FROM index_rows WHERE game = ?", [game])
+    }
+
+    pub fn save_game(&self, StoredGame { header, files }: &StoredGame) -> Result<()> {
+        let GameHeader { id, name, wanted_name, stated_id, fingerprint, suffixes, has_old_files } = header;
+        self.run(
+            "REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)",
+            params![
+                id,
+                name,
+                Word(*wanted_name),
+                stated_id.map(Word),
+                fingerprint.map(Word),
+                suffixes,
+                has_old_files
+            ],
+        )?;
+        self.run("REPLACE INTO game_files VALUES (?, ?)", params![id, seal(files, name)])
+    }
+
+    pub fn save_index_rows(&self, game: &GameHeader, rows: &IndexRows) -> Result<()> {
+        self.run("REPLACE INTO index_rows VALUES (?, ?)", params![game.id, seal(rows, &game.name)])
+    }
+
+    /// Adds a version of the file, and keeps the others.
+    pub fn add_other_file(&self, path: &str, checksum: u64) -> Result<()> {
+        self.run("INSERT OR IGNORE INTO other_files VALUES (?, ?)", params![path, Word(checksum)])
+    }
+
+    /// Drops all versions of the file but that one.
+    pub fn keep_other_file(&self, path: &str, checksum: u64) -> Result<()> {
+        self.run("DELETE FROM other_files WHERE path = ? AND checksum != ?", params![path, Word(checksum)])
+    }
+
+    pub fn save_input(&self, input: &StoredInput, records: &[u64]) -> Result<()> {
+        let [location, spelling] = [&input.location, &input.spelling].map(|path| types::path_bytes(path));
+        let records: Vec<_> = records.iter().flat_map(|key| key.to_le_bytes()).collect();
+        // An input that is as it was costs no write.
+        let sql = "INSERT INTO inputs VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE
+                   SET (spelling, is_forgotten, records) = (?2, ?3, ?4)
+                   WHERE (spelling, is_forgotten, records) != (?2, ?3, ?4)";
+        self.run(sql, params![location, spelling, input.is_forgotten, records])
+    }
+
+    pub fn save_review(&self, report: &str, made_from: Option<u64>) -> Result<()> {
+        self.run("REPLACE INTO reviews VALUES (?, ?)", params![report, made_from.map(Word)])
+    }
+
+    /// See [`Store::verified_at`].
+    pub fn set_verified_at(&self, time: Option<SystemTime>) -> Result<()> {
+        match time.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok()) {
+            Some(time) => {
+                self.run("REPLACE INTO settings VALUES ('verified_at', ?)", [Word(time.as_nanos() as u64)])
+            }
+            None => self.run("DELETE FROM settings WHERE name = 'verified_at'", []),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The few bytes of a record that grouping needs.
+
+use std::num::{NonZeroU32, NonZeroU64};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::model::{Action, BySeat, Event, Fan, Hand, Scores, Seat, Tile, Worth};
+use crate::record::{Extra, Origin, Record, SessionPlace, Span};
+use crate::violation::Code;
+
+/// A digest of any value, the same on every machine. It changes with the value's type, so only a digest of
+/// strings and numbers may outlive a release.
+pub fn digest(value: &impl Serialize) -> u64 {
+    let mut room = [0; 2048];
+    match postcard::to_slice(value, &mut room) {
+        Ok(bytes) => xxh3_64(bytes),
+        Err(_) => xxh3_64(&postcard::to_stdvec(value).unwrap_or_default()),
+    }
+}
+
+fn digest_of_deal(hand: &Hand) -> u64 {
+    xxh3_64(hand.deal.0.map(|tiles| tiles.map(|tile| tile.index() as u8)).as_flattened())
+}
+
+/// Equal for hands with the same start, the same moves and the same result.
+fn digest_of_play(hand: &Hand) -> u64 {
+    let spelled = |event: &Event| {
+        let (what, tile) = match event.action {
+            Action::Draw(tile) => (0, tile),
+            Action::Discard { tile, .. } => (1, tile),
+            Action::Flower { replacement, .. } => (2, replacement),
+            Action::North | Action::Win | Action::FalseWin => (3, Tile::HIDDEN),
+            Action::Meld(meld) => (4 + meld.kind() as u8, Tile::plain(meld.lowest())),
+        };
+        [what << 2 | event.seat.index() as u8, tile.index() as u8]
+    };
+    let moves: Vec<_> = hand.events.iter().map(spelled).collect();
+    let lists = hand.outcome.wins().iter().filter_map(|win| match &win.worth {
+        Worth::Fan(score) => Some(&score.list),
+        _ => None,
+    });
+    let fan: Vec<_> = lists.flatten().map(|item| (item.name.known().map(Fan::index), item.total())).collect();
+    digest(&(hand.id, hand.scores, hand.deltas(), fan, digest_of_deal(hand), xxh3_64(moves.as_flattened())))
+}
+
+/// It is stored, so it must stay the same in every release.
+pub fn digest_of_id(id: &str) -> NonZeroU64 {
+    NonZeroU64::MIN | xxh3_64(id.as_bytes())
+}
+
+fn digest_of_words(words: [u32; 4]) -> u32 {
+    xxh3_64(words.map(u32::to_le_bytes).as_flattened()) as u32
+}
+
+/// What is kept in memory of each record.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct RecordSummary {
+    /// Which file it is from.
+    #[serde(skip)]
+    pub file: u32,
+    /// Equal for records that hold the same hands.
+    pub content: u64,
+    /// How many of them are sound.
+    pub hands: u16,
+    pub has_violations: bool,
+    pub is_unreadable: bool,
+    pub link: Link,
+}
+
+/// What ties a record to the others of its game.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Link {
+    None,
+    Tziakcha(GameSlot),
+    Tenhou { table: u64, span: Span, is_finished: bool },
+}
+
+/// A tziakcha hand's place in its game, with digests in place of its texts and lists.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct GameSlot {
+    /// The id that the record states. One made from a file's name is none: other folders have the same.
+    pub id: Option<NonZeroU64>,
+    /// `None` for a bare step.
+    pub game: Option<NonZeroU64>,
+    pub started: i64,
+    pub round: u8,
+    pub has_next: bool,
+    /// The players in Tenhou's order.
+    pub players: u32,
+    /// The players in the seats in which they began the game.
+    pub initial_seating: u32,
+    /// The players in no order.
+    pub player_set: u32,
+    /// Who has what before and after the hand.
+    pub scores: Option<[NonZeroU32; 2]>,
+}
+
+impl RecordSummary {
+    pub fn of(record: &Record) -> Self {
+        let (header, keys) = (&record.header, record.keys.as_ref());
+        let (content, link) = match &record.origin {
+            Origin::Unknown => (0, Link::None),
+            Origin::Tziakcha(session) => {
+                let content =
+                    digest(&(record.hands.first().map(|played| digest_of_play(&played.hand)), &header.names));
+                (content, Link::Tziakcha(GameSlot::of(record, session)))
+            }
+            &Origin::Tenhou(span) => {
+                let deals: Vec<_> = record.hands.iter().map(|played| digest_of_deal(&played.hand)).collect();
+                let (table, is_finished) = (
+                    digest(&(&header.names, keys.map(|keys| (&keys.disp, &keys.rule)))),
+                    keys.is_some_and(|keys| keys.get(Extra::STANDINGS).is_some()),
+                );
+                (digest(&deals), Link::Tenhou { table, span, is_finished })
+            }
+        };
+        let (hands, has_violations) = (record.hands.len() as u16, !record.violations.is_empty());
+        let is_unreadable = record.violations.iter().any(|violation| violation.code == Code::Unreadable);
+        Self { file: 0, content, hands, has_violations, is_unreadable, link }
+    }
+
+    pub const fn slot(&self) -> Option<&GameSlot> {
+        if let Link::Tziakcha(slot) = &self.link { Some(slot) } else { None }
+    }
+}
+
+impl GameSlot {
+    fn of(record: &Record, session: &SessionPlace) -> Self {
+        let in_no_order = |scores: Scores| {
+            let pair = |seat: Seat| {
+                digest_of_words([
+                    session.players[seat.plus(session.round)],
+                    scores[seat].cast_unsigned(),
+                    0,
+                    0,
+                ])
+            };
+            NonZeroU32::MIN | Seat::ALL.into_iter().map(pair).fold(0, u32::wrapping_add)
+        };
+        let scores = record
+            .hands
+            .first()
+            .filter(|_| session.has_scores)
+            .map(|played| [in_no_order(played.hand.scores), in_no_order(played.hand.scores_after())]);
+        Self {
+            id: session.has_id.then(|| digest_of_id(&record.id)),
+            game: session.game.as_deref().map(digest_of_id),
+            started: session.started,
+            round: session.round,
+            has_next: session.has_next,
+            players: digest_of_words(session.players.0),
+            initial_seating: digest_of_words(session.initial_seating.0),
+            player_set: in_no_order(BySeat::default()).get(),
+            scores,
+        }
+    }
+
+    pub const fn is_bare(&self) -> bool {
+        self.game.is_none()
+    }
+
+    /// Whether `next` goes into the same container.
+    pub const fn shares_container(&self, next: &Self) -> bool {
+        self.round / 4 == next.round / 4 && self.players == next.players
+    }
+}

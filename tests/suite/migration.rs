@@ -1,0 +1,84 @@
+//! An output folder of release 0.1.0 opens whole.
+//!
+//! That release made `release-0.1.0/outputs` from `inputs` and one more log, `gone.json`, with every kind of
+//! output. It ran again without that log, and then reviewed player B. `state` is its `.paipu`, less the cache.
+
+use std::fs;
+
+use paipu::batch::{ConvertOptions, Error};
+
+use crate::support::{
+    Sandbox, assert_same, convert_until, converted_files, copy_folder, everything, fixture, rewritten,
+};
+
+const EVERYTHING: &str = "--emit games,hands,review,mjai";
+
+fn old_folder() -> Sandbox {
+    let (sandbox, stored) = (Sandbox::new(), fixture("../tests/suite/release-0.1.0"));
+    copy_folder(&stored.join("inputs"), &sandbox.path("in"));
+    copy_folder(&stored.join("outputs"), &sandbox.path("out"));
+    fs::rename(sandbox.path("out/state"), sandbox.path("out/.paipu")).unwrap();
+    sandbox
+}
+
+/// The reviewer cannot be started, so this passes only if no review is due.
+fn assert_reviews_are_finished(sandbox: &Sandbox) {
+    sandbox.run("review out --player B --reviewer ./nowhere").exits(0).says("Reviewed 0 files");
+    assert!(sandbox.csv("reviews").iter().all(|row| row["outcome"] == "unchanged"));
+}
+
+#[test]
+fn nothing_is_rewritten_and_finished_reviews_stay_finished() {
+    for is_review_first in [false, true] {
+        let sandbox = old_folder();
+        if is_review_first {
+            assert_reviews_are_finished(&sandbox);
+        }
+        assert_eq!(rewritten(&sandbox, EVERYTHING, 0), [""; 0]);
+        sandbox.convert(EVERYTHING).exits(0).says("3 games up to date already").says("Kept 4 outputs");
+        assert_reviews_are_finished(&sandbox);
+        assert!(!sandbox.path("out/.paipu/ledger").exists() && !sandbox.path("out/.paipu/edited").exists());
+    }
+}
+
+#[test]
+fn prune_still_knows_what_is_ours_and_what_was_edited() {
+    let sandbox = old_folder();
+    sandbox.write("out/games/gone.json", [sandbox.read("out/games/gone.json"), b" my notes".into()].concat());
+    sandbox.convert("--prune").exits(0).says("Removed 3 outputs");
+    assert!(sandbox.read("out/games/gone.json").ends_with(b"my notes"));
+}
+
+#[test]
+fn hands_whose_inputs_went_before_the_migration_are_not_lost() {
+    let sandbox = old_folder();
+    let before = converted_files(sandbox.out());
+    fs::remove_file(sandbox.path("in/0.json")).unwrap();
+    fs::remove_file(sandbox.path("in/x.xml")).unwrap();
+    sandbox.write("in/gone.json", fs::read(fixture("broken/furiten.json")).unwrap());
+    sandbox.convert(EVERYTHING).exits(0);
+    let after = sandbox.out();
+    assert!(before.iter().all(|(path, bytes)| after[path] == *bytes));
+    assert_eq!(sandbox.rows("inputs-gone").len(), 3);
+}
+
+#[test]
+fn a_migration_that_is_stopped_at_any_step_ends_as_an_undisturbed_one() {
+    let mut options = ConvertOptions::default();
+    (options.emit, options.prune) = (everything(), true);
+    let run =
+        |sandbox: &Sandbox, step| convert_until(step, &[sandbox.path("in")], &sandbox.path("out"), &options);
+    let undisturbed = old_folder();
+    for step in 0..run(&undisturbed, usize::MAX).1 {
+        let sandbox = old_folder();
+        assert!(matches!(run(&sandbox, step).0, Err(Error::Interrupted)));
+        // As a kill leaves it between the store's last write and the removal of the old state.
+        if step % 2 == 1 {
+            copy_folder(&old_folder().path("out/.paipu"), &sandbox.path("old"));
+            fs::rename(sandbox.path("old/ledger"), sandbox.path("out/.paipu/ledger")).unwrap();
+        }
+        assert!(run(&sandbox, usize::MAX).0.unwrap().put_aside.is_empty());
+        assert_same(&converted_files(sandbox.out()), &converted_files(undisturbed.out()));
+        assert_reviews_are_finished(&sandbox);
+    }
+}
