@@ -13,6 +13,8 @@ mod limits;
 mod migration;
 mod mjlog;
 mod mjlog_builder;
+#[cfg(unix)]
+mod nights;
 mod planted;
 mod properties;
 mod reading;
