@@ -55,8 +55,27 @@ pub fn waits_on(tiles: &Counts, kind: Kind) -> bool {
     tiles[kind] < 4 && (kind.is_orphan() || has_neighbour()) && is_riichi_win(&tiles.with(kind))
 }
 
+/// The kinds that would complete the hand. Most are ruled out by counting each suit's tiles.
+fn each_wait(tiles: &Counts) -> impl Iterator<Item = Kind> {
+    let mut is_unfinished = [false; 4];
+    for (flag, suit) in is_unfinished.iter_mut().zip(tiles.0.chunks(9)) {
+        *flag = suit.iter().map(|&count| usize::from(count)).sum::<usize>() % 3 != 0;
+    }
+    // Sets and a pair lack one tile in a suit that is not all sets, and one other suit may hold the pair.
+    let may_be_regular = is_unfinished.iter().filter(|&&flag| flag).count() <= 2;
+    let may_be_irregular =
+        tiles.0.iter().filter(|&&count| count == 2).count() >= 6 || tiles.kinds().all(Kind::is_orphan);
+    Kind::all()
+        .filter(move |kind| may_be_irregular || (may_be_regular && is_unfinished[usize::from(kind.suit())]))
+        .filter(|&kind| waits_on(tiles, kind))
+}
+
 pub fn waits(tiles: &Counts) -> KindSet {
-    Kind::all().filter(|&kind| waits_on(tiles, kind)).collect()
+    each_wait(tiles).collect()
+}
+
+pub fn is_tenpai(tiles: &Counts) -> bool {
+    each_wait(tiles).next().is_some()
 }
 
 pub fn is_mcr_win(tiles: &Counts) -> bool {
@@ -114,6 +133,10 @@ mod tests {
             ("19m19p19s1123456z", "7z"),
             ("1133m5577p599s11z", "5s"),
             ("13m55z", "2m"),
+            ("55m234p11z", "5m1z"),
+            ("113399m557p1122z", "7p"),
+            ("113m5577p99s1122z", "3m"),
+            ("12m45p78s5z", ""),
             ("1111m234p567s789s", ""),
         ] {
             assert_eq!(

@@ -48,7 +48,7 @@ fn bad_riichi(position: &Position, seat: Seat, discard: Tile) -> Option<BadRiich
         Some(BadRiichi::Again)
     } else if !player.is_closed() {
         Some(BadRiichi::Open)
-    } else if !player.is_hidden() && !Kind::all().any(|kind| shape::waits_on(&rest, kind)) {
+    } else if !player.is_hidden() && !shape::is_tenpai(&rest) {
         Some(BadRiichi::NotTenpai(rest))
     } else if position.tiles_left() < position.rules().seats().len() {
         Some(BadRiichi::TooLate)

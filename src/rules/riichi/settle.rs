@@ -161,8 +161,7 @@ impl Exhaustion {
             river.peek().is_some()
                 && river.all(|discard| !discard.is_called && discard.tile.kind().is_some_and(Kind::is_orphan))
         };
-        let is_tenpai =
-            |seat: Seat| Kind::all().any(|kind| shape::waits_on(end.player(seat).concealed(), kind));
+        let is_tenpai = |seat: Seat| shape::is_tenpai(end.player(seat).concealed());
         let is_taken = |seat: Seat| end.rules().seats().contains(&seat);
         Self {
             is_tenpai: BySeat::from_fn(|seat| is_taken(seat) && is_tenpai(seat)),
