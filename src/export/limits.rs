@@ -87,15 +87,15 @@ fn add_ambiguous_calls(played: &Hand, written: &Hand, header: &Header, faults: &
     }
 }
 
-/// For each indicator that mjai-reviewer needs, how many events it can play without it.
-pub fn indicators_due(hand: &Hand) -> impl Iterator<Item = usize> {
-    [0].into_iter().chain(DoraClock::turning_kans(&hand.events))
+/// How many indicators mjai-reviewer needs: one, and one for each kan that turns one.
+pub fn indicators_needed(hand: &Hand) -> usize {
+    1 + DoraClock::turning_kans(&hand.events).count()
 }
 
 fn add_missing_indicators(hand: &Hand, faults: &mut Vec<Fault>) {
     let given = hand.indicators.len();
-    if given <= hand.kans() && given < indicators_due(hand).count() {
-        let needed = indicators_due(hand).count();
+    if given <= hand.kans() && given < indicators_needed(hand) {
+        let needed = indicators_needed(hand);
         let message = format_args!("mjai-reviewer needs {needed} dora indicators, but found {given}");
         faults.push(Fault::new(Code::TooFewIndicators, Spot::Indicators, message));
     }

@@ -22,7 +22,7 @@ impl<'a> LogHand<'a> {
         if is_mcr && recorded.wording.is_none() {
             let hand = log.hand.to_mut();
             hand.deal = BySeat(hand.deal.0.map(Tile::sorted));
-            hand.indicators = stand_in::indicators(hand);
+            stand_in::add_indicators(hand, 1 + hand.kans());
             if let Outcome::Draw { deltas, .. } = &mut hand.outcome {
                 deltas.get_or_insert_default();
             }

@@ -19,6 +19,7 @@ pub(crate) mod csv;
 pub(crate) mod game;
 pub(crate) mod limits;
 mod mapping;
+mod mortal;
 pub(crate) mod prepared;
 mod review;
 mod stand_in;

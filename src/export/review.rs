@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use super::mapping::LogHand;
-use super::{call_order, limits, stand_in};
+use super::{limits, mortal, stand_in};
 use crate::formats::tenhou;
-use crate::model::{Action, BySeat, Ending, Hand, Header, McrRules, MeldKind, Outcome, RiichiRules, Rules};
+use crate::model::{Action, BySeat, Ending, Hand, McrRules, MeldKind, Outcome, Rules};
 use crate::record::{LogKeys, Record, Wording};
 use crate::rules;
-use crate::violation::{Code, Fault, Spot};
+use crate::violation::Code;
 
 /// Mortal plays for placement, which the gaps invented for Chinese Official scores would bend.
 const EVEN_SCORE: i32 = 25000;
@@ -43,7 +43,8 @@ pub fn keys(keys: &LogKeys) -> Cow<'_, LogKeys> {
 /// The copy of one checked hand of the record, and the code of what ended it early.
 pub fn copy<'a>(record: &Record, whole: &LogHand<'a>) -> (ReviewCopy<'a>, Option<Code>) {
     let is_mcr = matches!(record.header.rules, Rules::Mcr(_));
-    if !is_mcr && record.violations.iter().all(|violation| violation.hand != Some(whole.hand.id)) {
+    let has_rows = record.violations.iter().any(|violation| violation.hand == Some(whole.hand.id));
+    if !is_mcr && !has_rows && record.header.rules.red_fives().iter().all(|&count| count <= 1) {
         return (ReviewCopy::Unchanged, None);
     }
     let mut copy = whole.clone();
@@ -52,9 +53,9 @@ pub fn copy<'a>(record: &Record, whole: &LogHand<'a>) -> (ReviewCopy<'a>, Option
         hand.scores = BySeat([EVEN_SCORE; 4]);
         hand.indicators.clear();
     }
-    let cut = first_stop(hand, record.header.rules.red_fives(), !is_mcr);
-    if let Some((keeps, _)) = cut {
-        end_after(hand, keeps);
+    let cut = mortal::stops(hand).into_iter().min_by_key(|stop| stop.keeps);
+    if let Some(stop) = cut {
+        end_after(hand, stop.keeps);
         // Cut after the wall's last tile, it would pass for a real draw, with the wrong tenpai payments.
         if !is_mcr && rules::check(hand, &record.header).iter().any(|fault| fault.code == Code::WrongPayment)
         {
@@ -63,33 +64,9 @@ pub fn copy<'a>(record: &Record, whole: &LogHand<'a>) -> (ReviewCopy<'a>, Option
         copy.wording =
             Cow::Owned(Wording { has_last_kan_gap: copy.wording.has_last_kan_gap, ..Wording::default() });
     }
-    if is_mcr {
-        hand.indicators = stand_in::indicators(hand);
-    }
+    stand_in::add_indicators(hand, if is_mcr { 1 + hand.kans() } else { limits::indicators_needed(hand) });
     let copy = if hand.events.is_empty() { ReviewCopy::LeftOut } else { ReviewCopy::Changed(Box::new(copy)) };
-    (copy, cut.map(|(_, code)| code))
-}
-
-/// How many events Mortal can follow, and what stops it there.
-fn first_stop(hand: &Hand, red_fives: [u8; 3], has_indicators: bool) -> Option<(usize, Code)> {
-    let mortals_rules = Rules::Riichi(RiichiRules { red_fives, ..RiichiRules::default() });
-    let faults = rules::check_play(hand, &Header { rules: mortals_rules, ..Header::default() });
-    let by_rules = faults.iter().filter_map(|fault| Some((events_before(fault, hand)?, fault.code)));
-    let by_calls = call_order::ambiguous_calls(&hand.events).map(|index| (index, Code::AmbiguousCall));
-    let first_without = limits::indicators_due(hand).nth(hand.indicators.len()).filter(|_| has_indicators);
-    let by_indicators = first_without.map(|kan| (kan, Code::TooFewIndicators));
-    by_rules.chain(by_calls).chain(by_indicators).min_by_key(|&(keeps, _)| keeps)
-}
-
-/// `None` for a fault that Mortal never meets, or does not mind.
-fn events_before(fault: &Fault, hand: &Hand) -> Option<usize> {
-    match fault.spot {
-        Spot::Deal => Some(0),
-        Spot::Indicator(index) => limits::indicators_due(hand).nth(index),
-        Spot::Event(index) => Some(index),
-        Spot::End | Spot::Win(_) => Some(hand.events.len()),
-        _ => None,
-    }
+    (copy, cut.map(|stop| stop.code))
 }
 
 fn end_after(hand: &mut Hand, keeps: usize) {
@@ -99,6 +76,6 @@ fn end_after(hand: &mut Hand, keeps: usize) {
     // A meld needs the discard or the replacement that follows it.
     while !is_robbed && hand.events.pop_if(|event| matches!(event.action, Action::Meld(_))).is_some() {}
     hand.outcome = Outcome::Draw { ending: Ending::Exhaustive, deltas: Some(hand.deltas()) };
-    hand.indicators.truncate(limits::indicators_due(hand).count());
+    hand.indicators.truncate(limits::indicators_needed(hand));
     hand.ura.clear();
 }

@@ -90,14 +90,14 @@ fn for_flowers(in_play: &[Kind]) -> impl Iterator<Item = Tile> {
     unused.chain(in_play.iter().rev().copied()).map(Tile::plain)
 }
 
-/// One indicator, and one for each kan: unused tiles whose dora the players held least.
-pub fn indicators(hand: &Hand) -> Vec<Tile> {
+/// Brings the indicators up to that number, with unused tiles whose dora the players held least.
+pub fn add_indicators(hand: &mut Hand, wanted: usize) {
     let held: Counts = tiles_in_play(hand).filter_map(|(tile, ..)| tile.kind()).collect();
     let mut used = held;
-    let mut pick = || {
-        let kind = Kind::all().min_by_key(|&kind| (used[kind].max(3), held[kind.dora()], used[kind]))?;
-        used.add(kind);
-        Some(Tile::plain(kind))
-    };
-    (0..=hand.kans()).filter_map(|_| pick()).collect()
+    hand.indicators.iter().chain(&hand.ura).filter_map(|tile| tile.kind()).for_each(|kind| used.add(kind));
+    for _ in hand.indicators.len()..wanted {
+        let kind = Kind::all().min_by_key(|&kind| (used[kind].max(3), held[kind.dora()], used[kind]));
+        kind.into_iter().for_each(|kind| used.add(kind));
+        hand.indicators.extend(kind.map(Tile::plain));
+    }
 }

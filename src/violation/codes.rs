@@ -241,7 +241,7 @@ codes! {
     RedFives "red-fives" Warning "The fives in play do not fit the number of red fives in `rule`."
         "Tenhou's editor and akochan count the wrong tiles." "Set `aka` to 0 for a game without red fives, else to 1.";
     TooFewIndicators "too-few-indicators" Warning "There are fewer dora indicators than one plus the kans that turned one."
-        "mjai-reviewer refuses the container; the review copy ends before that kan." "Add the indicators.";
+        "mjai-reviewer refuses the container; the review copy gets stand-ins." "Add the indicators.";
     UraWithoutRiichi "ura-without-riichi" Warning "There are ura indicators, but no winner in riichi."
         "The viewer shows tiles that nobody saw." "Leave the array empty.";
     ScoresScaled "scores-scaled" Warning "The scores look divided by 100."
@@ -255,7 +255,7 @@ codes! {
     StrayPercent "stray-percent" Warning "A URL has a `%` that starts no escape."
         "Tenhou's editor and viewer refuse the link; paipu reads it as it stands." "Print a sound link with `paipu url`.";
     AmbiguousCall "ambiguous-call" Warning "A call also fits an earlier discard of the same tile, and Tenhou JSON cannot say which."
-        "The viewer takes the earlier one and scrambles the hand. The review copy ends before the call." "None.";
+        "The viewer takes the earlier one and scrambles the hand. mjai-reviewer finds the true order." "None.";
 
     // Riichi rules
     BadRiichi "bad-riichi" Warning "Riichi is declared without tenpai, with an open hand, a second time, under 1000 points or with fewer draws left than there are players."
@@ -278,8 +278,8 @@ codes! {
         "Mortal stops there; the review copy ends before it." "Mend the log. Chinese Official allows it.";
     KanAfterCall "kan-after-call" Warning "A player makes a kan, or sets a North aside, straight after a chi or pon, without a draw."
         "Mortal stops there; the review copy ends before the call." "Mend the log. Chinese Official allows it after a flower's replacement.";
-    FifthCopy "fifth-copy" Warning "A tile shows five times, indicators included, or a red five more often than `rule` or Mortal allows."
-        "Mortal stops there; the review copy ends before it." "Mend the log.";
+    FifthCopy "fifth-copy" Warning "A tile shows five times, indicators included, or a red five more often than `rule` allows."
+        "Mortal stops once the reviewed seat sees five alike; the review copy ends before that." "Mend the log.";
 
     // Riichi results, and the chain between hands
     WrongYaku "wrong-yaku" Warning "A win's yaku, han or dora are not those that its tiles and the play give."

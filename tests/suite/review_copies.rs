@@ -22,9 +22,7 @@ fn a_copy_ends_just_before_what_mortal_refuses() {
         (Code::PastLastDraw, 140, "dahai 1"),
         (Code::FifthKan, 10, "dahai 0"),
         (Code::FifthCopy, 2, "dahai 0"),
-        (Code::AmbiguousCall, 6, "dahai 0"),
         (Code::KanAfterCall, 2, "dahai 0"),
-        (Code::TooFewIndicators, 2, "dahai 0"),
         (Code::BadRiichi, 3, "tsumo 1"),
     ] {
         let log = fixture_json(&format!("broken/{code}.json"));
@@ -47,6 +45,45 @@ fn a_hand_that_riichi_allows_is_its_own_copy() {
 }
 
 #[test]
+fn what_mortal_never_meets_cuts_nothing() {
+    // Three players and the indicator have five Norths between them, but no seat sees more than three.
+    let mut hidden_fifth = fixture_json("tenhou/ron.json");
+    (hidden_fifth["log"][0][2], hidden_fifth["log"][0][10][0]) = (json!([44]), 44.into());
+    for (log, code) in
+        [(hidden_fifth, "fifth-copy"), (fixture_json("broken/ambiguous-call.json"), "ambiguous-call")]
+    {
+        let conversion = convert(&log);
+        assert!(codes(&conversion).contains(&code));
+        assert_eq!((output(&conversion, Output::Review), conversion.index[0].review_cut), (log, None));
+    }
+}
+
+#[test]
+fn a_missing_indicator_gets_a_stand_in() {
+    let log = fixture_json("broken/too-few-indicators.json");
+    let conversion = convert(&log);
+    let mut copy = output(&conversion, Output::Review);
+    assert_eq!((codes(&convert(&copy)), conversion.index[0].review_cut), (vec![], None));
+    copy["log"][0][2].as_array_mut().unwrap().pop();
+    assert_eq!(copy, log);
+}
+
+#[test]
+fn two_red_fives_stop_mortal_only_once_both_are_discarded() {
+    let mut log = fixture_json("tenhou/ron.json");
+    log["rule"]["aka52"] = 2.into();
+    let hand = &mut log["log"][0];
+    (hand[7][0], hand[7][1], hand[16]) = (52.into(), 52.into(), json!(["不明"]));
+    (hand[5], hand[6], hand[8], hand[9]) =
+        (json!([29, 39]), json!([60, 60]), json!([28, 38]), json!([52, 60]));
+    (hand[11], hand[12], hand[14], hand[15]) = (json!([27]), json!([60]), json!([37]), json!([60]));
+    assert_eq!(convert(&log).index[0].review_cut, None);
+    log["log"][0][9][1] = 52.into();
+    let conversion = convert(&log);
+    assert_eq!((conversion.index[0].review_cut, last_moves(&conversion).len()), (Some(Code::FifthCopy), 11));
+}
+
+#[test]
 fn a_copy_never_ends_between_a_kan_and_its_replacement() {
     let mut log = fixture_json("broken/too-few-indicators.json");
     // The replacement is a fifth 9p.
@@ -60,10 +97,12 @@ fn a_copy_never_ends_between_a_kan_and_its_replacement() {
 
 #[test]
 fn a_hand_with_nothing_left_and_an_east_only_game_have_no_copy() {
-    let mut without_indicator = fixture_json("tenhou/ron.json");
-    without_indicator["log"][0][2] = json!([]);
+    let mut five_at_once = fixture_json("tenhou/ron.json");
+    // Seat 2 holds four Norths, and the indicator is a fifth.
+    five_at_once["log"][0][2] = json!([44]);
+    (0..3).for_each(|place| five_at_once["log"][0][10][place] = 44.into());
     for (log, code) in
-        [(without_indicator, Code::TooFewIndicators), (fixture_json("broken/east-only.json"), Code::EastOnly)]
+        [(five_at_once, Code::FifthCopy), (fixture_json("broken/east-only.json"), Code::EastOnly)]
     {
         let conversion = convert(&log);
         let row = &conversion.index[0];
