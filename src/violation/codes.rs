@@ -224,7 +224,7 @@ codes! {
         "The hand is not written; mjai-reviewer would drop the result." "Write 0 for each seat that does not pay.";
     ResultSeat "result-seat" Error "A result names a seat that is not from 0 to 3, or the empty seat of a three-player game."
         "The hand is not written." "Fix the tool that wrote it.";
-    ResultName "result-name" Warning "The result has a name that Tenhou does not use."
+    ResultName "result-name" Warning "The result is empty, or has a name that Tenhou does not use."
         "The viewer cannot show it; mjai-reviewer takes it for a draw." "Use Tenhou's name, such as `流局`, `三家和了` or `四槓散了`.";
     ResultDeltas "result-deltas" Warning "`流局` or `流し満貫` has no deltas, or an abortive draw has some."
         "The viewer cannot show the payments." "Add the four deltas, or take them out.";

@@ -183,6 +183,35 @@ fn the_wording_of_a_win_loses_no_hand() {
 }
 
 #[test]
+fn a_win_that_names_only_two_seats_and_an_empty_result_are_written() {
+    for (result, code, written) in [
+        (
+            json!(["和了", [5800, -5800, 0, 0], [0, 1]]),
+            "score-text",
+            json!(["和了", [5800, -5800, 0, 0], [0, 1, 0]]),
+        ),
+        (json!([]), "result-name", json!(["不明"])),
+    ] {
+        let mut log = ron();
+        log["log"][0][16] = result;
+        let conversion = convert(&log);
+        assert_eq!(
+            (codes(&conversion), &output(&conversion, Output::Games)["log"][0][16]),
+            (vec![code], &written)
+        );
+    }
+}
+
+#[test]
+fn a_marker_that_names_the_wrong_giver_is_found_though_play_runs_out_before_it() {
+    let mut log = ron();
+    let hand = &mut log["log"][0];
+    (hand[8], hand[9], hand[11], hand[12]) = (json!([]), json!([]), json!(["p292929"]), json!([41]));
+    (hand[10][0], hand[10][1]) = (29.into(), 29.into());
+    assert_eq!(rows(&log), [("wrong-giver", "log[0][11][0]".into())]);
+}
+
+#[test]
 fn a_rule_may_have_two_red_fives_of_a_suit() {
     let mut log = ron();
     (log["log"][0][2], log["log"][0][8]) = (json!([52]), json!([52]));

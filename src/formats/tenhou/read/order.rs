@@ -155,6 +155,19 @@ impl Arrays<'_> {
                 format!("turn {}: {}", used[seat] + 1, name(seat)),
             )
         };
+        // Whoever has just discarded a call's tile may be the one that its marker should name.
+        let last_discard = |other: Seat| self.turns(other)[used[other].checked_sub(1)?].discard();
+        let true_giver = |caller: Seat| {
+            let call = next_call(caller, used)?;
+            let gave = |&other: &Seat| {
+                other != caller && other != call.from() && last_discard(other) == Some(call.tile())
+            };
+            Seat::ALL.into_iter().find(gave)
+        };
+        // Such a call was passed by, and so may have left the next player without a move.
+        if next_call(seat, used).is_none() {
+            seat = Seat::ALL.into_iter().find(|&caller| true_giver(caller).is_some()).unwrap_or(seat);
+        }
         let Some(call) = next_call(seat, used) else {
             let left = |seat: Seat| self.turns(seat).len() - used[seat];
             let fullest = Seat::ALL.into_iter().max_by_key(|&seat| left(seat)).unwrap_or(seat);
@@ -168,11 +181,7 @@ impl Arrays<'_> {
         };
         let (source, who) = at(seat);
         let what = format!("{who} {} from {}", Action::Meld(*call), name(call.from()));
-        // Whoever has just discarded that tile may be the one that the marker should name.
-        let last_discard = |other: Seat| self.turns(other)[used[other].checked_sub(1)?].discard();
-        let is_giver =
-            |&other: &Seat| other != seat && other != call.from() && last_discard(other) == Some(call.tile());
-        match Seat::ALL.into_iter().find(is_giver) {
+        match true_giver(seat) {
             Some(giver) => {
                 let rule = match call.kind() {
                     MeldKind::Chi if self.header.rules.has_three_seats() => "three players have no chi",

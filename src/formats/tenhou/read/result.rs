@@ -16,6 +16,14 @@ pub fn read(
     wording: &mut Wording,
     out: &mut Violations,
 ) -> Option<Outcome> {
+    if result.get().is_some_and(|list| list.len == 0) {
+        out.add(
+            Code::ResultName,
+            at,
+            "found an empty result, which the viewer cannot show; it is written as 不明",
+        );
+        return Some(Outcome::Draw { ending: Ending::Unknown, deltas: None });
+    }
     let parts = result.get().filter(|list| !list.overflows()).map_or(&[][..], |list| &list.items);
     let Some((Field::Is(ResultPart::Name(name)), parts)) = parts.split_first() else {
         return out.refuse(
@@ -123,7 +131,7 @@ fn read_win(
     let deltas = read_deltas(deltas, at.index(index), out);
     let at = at.index(index + 1);
     let details = match details {
-        Field::Is(ResultPart::Row(row)) if row.len >= 3 && !row.overflows() => row,
+        Field::Is(ResultPart::Row(row)) if row.len >= 2 && !row.overflows() => row,
         _ => {
             return out.refuse(
                 Code::ResultShape,
@@ -145,7 +153,8 @@ fn read_win(
             out.refuse(Code::ResultSeat, at.index(n), message)
         }
     });
-    if details.len == 3 {
+    let liable = if details.len == 2 { winner } else { liable };
+    if details.len <= 3 {
         out.add(Code::ScoreText, at, "found no score text, but the viewer needs one such as 30符2飜2000点");
     }
     let winds =
