@@ -232,6 +232,26 @@ fn a_lobby_that_rounds_up_says_mangan() {
 }
 
 #[test]
+fn each_room_has_tenhous_own_name() {
+    let xml = ron(usual_table()).finish();
+    let (before, after) = xml.split_once("<GO type=\"").unwrap();
+    for (game_type, disp) in [
+        (0x0A9, "鳳南喰赤"),
+        (0x141, "般東喰赤速暗"),
+        (0x629, "琥南喰赤祝５"),
+        (0x281, "銀東喰赤速祝２"),
+        (0x409, "若南喰赤祝０"),
+        (0x841, "技喰赤速"),
+    ] {
+        let xml = format!(
+            "{before}<GO type=\"{game_type}{}",
+            after.trim_start_matches(|c: char| c.is_ascii_digit())
+        );
+        assert_eq!(output(&convert(xml), Output::Games)["rule"]["disp"], disp);
+    }
+}
+
+#[test]
 fn chips_stay_in_the_standings_and_out_of_the_deltas() {
     let xml = ron(usual_table())
         .finish()

@@ -28,6 +28,11 @@ impl GameType {
     const HANCHAN: u32 = 0x08;
     const THREE_PLAYERS: u32 = 0x10;
     const FAST: u32 = 0x40;
+    /// Discards of the drawn tile are shown darker.
+    const SHADED: u32 = 0x100;
+    const CHIPS: u32 = 0x200;
+    const PARLOUR: u32 = 0x400;
+    const SKILL_TEST: u32 = 0x800;
 
     fn has(self, bit: u32) -> bool {
         self.0 & bit != 0
@@ -44,15 +49,30 @@ impl GameType {
 
     /// Tenhou's own name for these rules.
     fn disp(self) -> String {
-        let room = ["般", "上", "特", "鳳"][2 * usize::from(self.has(0x20)) + usize::from(self.has(0x80))];
         let pick = |bit, set, unset| if self.has(bit) { set } else { unset };
+        let level = 2 * usize::from(self.has(0x20)) + usize::from(self.has(0x80));
+        let (three, length) = (pick(Self::THREE_PLAYERS, "三", ""), pick(Self::HANCHAN, "南", "東"));
+        if self.has(Self::CHIPS | Self::PARLOUR) {
+            let chips = if self.has(Self::CHIPS) { pick(Self::PARLOUR, "５", "２") } else { "０" };
+            return [
+                three,
+                ["若", "銀", "琥", "孔"][level],
+                length,
+                "喰赤",
+                pick(Self::HANCHAN, "", "速"),
+                "祝",
+                chips,
+            ]
+            .concat();
+        }
         let name = [
-            pick(Self::THREE_PLAYERS, "三", ""),
-            room,
-            pick(Self::HANCHAN, "南", "東"),
+            three,
+            pick(Self::SKILL_TEST, "技", ["般", "上", "特", "鳳"][level]),
+            pick(Self::SKILL_TEST, "", length),
             pick(Self::NO_OPEN_TANYAO, "", "喰"),
             pick(Self::NO_RED_FIVES, "", "赤"),
             pick(Self::FAST, "速", ""),
+            pick(Self::SHADED, "暗", ""),
         ];
         name.concat()
     }
