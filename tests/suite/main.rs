@@ -16,6 +16,7 @@ mod mjlog_builder;
 #[cfg(unix)]
 mod nights;
 mod planted;
+mod position;
 mod properties;
 mod reading;
 mod real_data;

@@ -152,3 +152,12 @@ fn mjlog_raises_no_false_alarm_and_agrees_with_mjlog2json() {
     println!("{converted} hands converted, {compared} games compared");
     assert!(compared > 0);
 }
+
+#[test]
+#[ignore = "needs PAIPU_REAL_DATA"]
+fn every_move_that_was_made_is_listed_as_legal() {
+    for (path, bytes) in files("tziakcha", &[".json"]).into_iter().chain(files("tenhou", &[".xml"])) {
+        paipu::read_records(&path, &bytes[..])
+            .for_each(|record| crate::position::assert_views_agree(&record));
+    }
+}
