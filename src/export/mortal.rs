@@ -46,7 +46,20 @@ fn stop_at(fault: &Fault, hand: &Hand) -> Option<Stop> {
         Spot::End => (hand.events.len(), None),
         _ => return None,
     };
+    let may_be_forced = matches!(fault.spot, Spot::Win(_)) || fault.code == Code::RiichiBroken;
+    if may_be_forced && seat.is_some_and(|seat| !has_a_choice(hand, keeps, seat)) {
+        return None;
+    }
     Some(Stop { keeps, code: fault.code, seat })
+}
+
+/// mjai-reviewer holds a move against Mortal's legal ones only where there are several. So a win without a
+/// yaku passes, unless its tile was drawn or could have been called.
+fn has_a_choice(hand: &Hand, after: usize, seat: Seat) -> bool {
+    let mut position = Position::new(hand, RULES);
+    let is_replayed = hand.events[..after].iter().all(|&event| position.play(event).is_ok());
+    let may_pass = position.phase().discarder().is_none();
+    !is_replayed || position.legal_moves(seat).len() + usize::from(may_pass) > 1
 }
 
 /// For each seat, where it first sees five of a kind.

@@ -73,7 +73,7 @@ impl PreparedHand {
             Some(Code::ThreePlayers) => (ReviewCopy::LeftOut, refusal),
             _ if !emit.has(Output::Review) && !emit.has(Output::Mjai) => (ReviewCopy::LeftOut, None),
             Some(code) => (ReviewCopy::LeftOut, Some(code)),
-            None => review::copy(record, &whole),
+            None => review::copy(record, &whole, None),
         };
         let (review, reviewed) = match &copy {
             ReviewCopy::Unchanged => (ReviewText::Unchanged, &whole),

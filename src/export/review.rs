@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use super::mapping::LogHand;
-use super::{limits, mortal, stand_in};
+use super::mortal::{self, Stop};
+use super::{limits, stand_in};
 use crate::formats::tenhou;
-use crate::model::{Action, BySeat, Ending, Hand, McrRules, MeldKind, Outcome, Rules};
+use crate::model::{Action, BySeat, Ending, Hand, McrRules, MeldKind, Outcome, Rules, Seat};
 use crate::record::{LogKeys, Record, Wording};
 use crate::rules;
 use crate::violation::Code;
@@ -40,8 +41,13 @@ pub fn keys(keys: &LogKeys) -> Cow<'_, LogKeys> {
     }
 }
 
-/// The copy of one checked hand of the record, and the code of what ended it early.
-pub fn copy<'a>(record: &Record, whole: &LogHand<'a>) -> (ReviewCopy<'a>, Option<Code>) {
+/// The copy of one checked hand of the record, and the code of what ended it early. Without a `reviewed` seat,
+/// Mortal can follow it from all four.
+pub fn copy<'a>(
+    record: &Record,
+    whole: &LogHand<'a>,
+    reviewed: Option<Seat>,
+) -> (ReviewCopy<'a>, Option<Code>) {
     let is_mcr = matches!(record.header.rules, Rules::Mcr(_));
     let has_rows = record.violations.iter().any(|violation| violation.hand == Some(whole.hand.id));
     if !is_mcr && !has_rows && record.header.rules.red_fives().iter().all(|&count| count <= 1) {
@@ -53,7 +59,8 @@ pub fn copy<'a>(record: &Record, whole: &LogHand<'a>) -> (ReviewCopy<'a>, Option
         hand.scores = BySeat([EVEN_SCORE; 4]);
         hand.indicators.clear();
     }
-    let cut = mortal::stops(hand).into_iter().min_by_key(|stop| stop.keeps);
+    let applies = |stop: &Stop| stop.seat.zip(reviewed).is_none_or(|(stopped, reviewed)| stopped == reviewed);
+    let cut = mortal::stops(hand).into_iter().filter(applies).min_by_key(|stop| stop.keeps);
     if let Some(stop) = cut {
         end_after(hand, stop.keeps);
         // Cut after the wall's last tile, it would pass for a real draw, with the wrong tenpai payments.

@@ -32,9 +32,20 @@ impl Position {
         }
         moves.retain(|&action| {
             let is_barred = player.has_won_falsely() && matches!(action, Action::Win | Action::Meld(_));
-            !is_barred && self.fouls(Event { seat, action }).is_empty()
+            let event = Event { seat, action };
+            !is_barred && self.fouls(event).is_empty() && self.leaves_a_move(event)
         });
         moves
+    }
+
+    /// A riichi chi may leave only tiles whose discard would be a swap call.
+    fn leaves_a_move(&self, event: Event) -> bool {
+        let is_chi = event.action.call().is_some_and(|meld| meld.kind() == MeldKind::Chi);
+        if !is_chi || matches!(self.rules(), Rules::Mcr(_)) {
+            return true;
+        }
+        let mut after = self.clone();
+        after.play(event).is_ok() && !after.legal_moves(event.seat).is_empty()
     }
 
     fn add_calls(&self, seat: Seat, giver: Seat, discard: Tile, moves: &mut Vec<Action>) {

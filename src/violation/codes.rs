@@ -235,7 +235,7 @@ codes! {
     YakuName "yaku-name" Warning "A yaku's name is neither Tenhou's nor Mahjong Soul's."
         "That win's list cannot be checked, and tools that read the names, such as Tenhou's editor, do not know it." "Use Tenhou's spelling, such as `断幺九` or `役牌 白`.";
     ResultClaim "result-claim" Warning "The result is not what the moves lead to."
-        "The viewer shows a result that did not happen. If it is a win, Mortal stops, so the review copy ends as a draw." "Mend the result or the moves.";
+        "The viewer shows a result that did not happen. Where that stops Mortal, the review copy ends as a draw." "Mend the result or the moves.";
     MeldOrder "meld-order" Warning "A meld's tiles, or an added kan's letter, do not lie as Tenhou lays them."
         "Tenhou's editor throws on it." "Put a red five last (`p151551`), a chi's own tiles in rising order, and `k` where the pon had `p`.";
     RedFives "red-fives" Warning "The fives in play do not fit the number of red fives in `rule`."
@@ -261,13 +261,13 @@ codes! {
     BadRiichi "bad-riichi" Warning "Riichi is declared without tenpai, with an open hand, a second time, under 1000 points or with fewer draws left than there are players."
         "Mortal stops there; the review copy ends before it." "Mend the log.";
     RiichiBroken "riichi-broken" Warning "A player in riichi changes their hand or their wait."
-        "Mortal stops there; the review copy ends before it." "Mend the log.";
+        "Mortal stops if that player had a choice of moves; the review copy then ends before it." "Mend the log.";
     NoRiichiShape "no-riichi-shape" Warning "The winner's tiles make no winning shape of riichi."
-        "Mortal stops there; the review copy ends as a draw after the winning tile." "Mend the log. It is routine for Chinese Official hands.";
+        "Mortal stops if the winner drew the tile or could have called it; the review copy then ends as a draw after that tile." "Mend the log. It is routine for Chinese Official hands.";
     NoYaku "no-yaku" Warning "The win has no yaku."
-        "Mortal stops there; the review copy ends as a draw after the winning tile." "Mend the log. It is routine for Chinese Official hands.";
+        "Mortal stops if the winner drew the tile or could have called it; the review copy then ends as a draw after that tile." "Mend the log. It is routine for Chinese Official hands.";
     Furiten "furiten" Warning "A player wins on a discard while in furiten."
-        "Mortal stops there; the review copy ends as a draw after the winning tile." "Mend the log. It is routine for Chinese Official hands.";
+        "Mortal stops if the winner drew the tile or could have called it; the review copy then ends as a draw after that tile." "Mend the log. It is routine for Chinese Official hands.";
     SwapCall "swap-call" Warning "A player calls, then discards the same tile or the one at the run's other end (kuikae)."
         "Mortal stops there; the review copy ends before the call." "Mend the log. It is routine for Chinese Official hands.";
     PastLastDraw "past-last-draw" Warning "There is a 71st draw, or a call or kan after the 70th. Three players have 55 draws."

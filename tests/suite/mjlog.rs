@@ -237,7 +237,7 @@ fn each_room_has_tenhous_own_name() {
     let (before, after) = xml.split_once("<GO type=\"").unwrap();
     for (game_type, disp) in [
         (0x0A9, "鳳南喰赤"),
-        (0x141, "般東喰赤速暗"),
+        (0x041, "般東喰赤速"),
         (0x629, "琥南喰赤祝５"),
         (0x281, "銀東喰赤速祝２"),
         (0x409, "若南喰赤祝０"),

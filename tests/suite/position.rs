@@ -82,6 +82,27 @@ fn riichi_forbids_a_swap_call_and_chinese_official_does_not() {
 }
 
 #[test]
+fn a_chi_that_would_leave_only_swap_calls_is_not_listed() {
+    let mut hand = offered("1234m11223356z9p", "1z");
+    hand.events.truncate(1);
+    for (called, released) in [("1z", "5z"), ("2z", "6z"), ("3z", "9p")] {
+        let pon = Meld::new(MeldKind::Pon, EAST, tiles(called)[0], &[tiles(called)[0]; 2]).unwrap();
+        hand.events.extend([
+            discard(EAST, called),
+            Event { seat: SOUTH, action: Action::Meld(pon) },
+            discard(SOUTH, released),
+        ]);
+        for seat in [2, 3].map(Seat::from) {
+            hand.events.extend([Event { seat, action: Action::Draw(Tile::HIDDEN) }, discard(seat, "9s")]);
+        }
+        hand.events.push(Event { seat: EAST, action: Action::Draw(Tile::HIDDEN) });
+    }
+    hand.events.push(discard(EAST, "4m"));
+    assert!(moves(&replayed(&hand, Rules::default())).iter().all(|action| !action.contains("chi")));
+    assert!(moves(&replayed(&hand, mcr())).contains(&"calls chi on 4m for 234m".into()));
+}
+
+#[test]
 fn riichi_needs_tenpai_costs_a_deposit_and_freezes_the_hand() {
     let mut position = replayed(&offered("123456m567p23s99s", "1z"), Rules::default());
     let draw = |position: &mut Position, seat, tile| {

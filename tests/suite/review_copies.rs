@@ -14,14 +14,9 @@ fn last_moves(conversion: &Conversion) -> Vec<String> {
 #[test]
 fn a_copy_ends_just_before_what_mortal_refuses() {
     for (code, moves, last) in [
-        (Code::NoYaku, 4, "dahai 1"),
-        (Code::Furiten, 4, "dahai 1"),
-        (Code::NoRiichiShape, 4, "dahai 1"),
-        (Code::ResultClaim, 4, "dahai 1"),
         (Code::SwapCall, 2, "dahai 0"),
         (Code::PastLastDraw, 140, "dahai 1"),
         (Code::FifthKan, 10, "dahai 0"),
-        (Code::FifthCopy, 2, "dahai 0"),
         (Code::KanAfterCall, 2, "dahai 0"),
         (Code::BadRiichi, 3, "tsumo 1"),
     ] {
@@ -45,13 +40,27 @@ fn a_hand_that_riichi_allows_is_its_own_copy() {
 }
 
 #[test]
+fn a_win_that_riichi_forbids_is_cut_only_if_the_winner_had_another_move() {
+    for (code, tile) in [(Code::NoYaku, 22), (Code::Furiten, 21), (Code::NoRiichiShape, 17)] {
+        let mut log = fixture_json(&format!("broken/{code}.json"));
+        let conversion = convert(&log);
+        assert_eq!((&output(&conversion, Output::Review), conversion.index[0].review_cut), (&log, None));
+
+        // The same tile comes from the winner's left, where it could be called for a chi.
+        let hand = &mut log["log"][0];
+        (hand[14], hand[15], hand[16][2][1]) = (json!([tile]), json!([60]), 3.into());
+        (hand[8], hand[9], hand[11], hand[12]) = (json!([28]), json!([60]), json!([38]), json!([60]));
+        let conversion = convert(&log);
+        assert_eq!((conversion.index[0].review_cut, last_moves(&conversion).len()), (Some(code), 8));
+        assert_eq!(output(&conversion, Output::Review)["log"][0][16], json!(["流局", log["log"][0][16][1]]));
+    }
+}
+
+#[test]
 fn what_mortal_never_meets_cuts_nothing() {
-    // Three players and the indicator have five Norths between them, but no seat sees more than three.
-    let mut hidden_fifth = fixture_json("tenhou/ron.json");
-    (hidden_fifth["log"][0][2], hidden_fifth["log"][0][10][0]) = (json!([44]), 44.into());
-    for (log, code) in
-        [(hidden_fifth, "fifth-copy"), (fixture_json("broken/ambiguous-call.json"), "ambiguous-call")]
-    {
+    // In the first, the players hold six Easts between them, but no seat sees more than three.
+    for code in ["fifth-copy", "ambiguous-call", "riichi-broken"] {
+        let log = fixture_json(&format!("broken/{code}.json"));
         let conversion = convert(&log);
         assert!(codes(&conversion).contains(&code));
         assert_eq!((output(&conversion, Output::Review), conversion.index[0].review_cut), (log, None));

@@ -244,18 +244,22 @@ fn one_missing_action_is_one_error() {
 fn knitted_hands_and_four_alike_as_pairs_win_but_not_in_the_review_copy() {
     let knitted = [4, 16, 28, 80, 92, 104, 48, 60, 108, 112, 116, 120, 124];
     let pairs = [0, 1, 2, 3, 16, 17, 80, 81, 108, 109, 124, 125, 37];
-    // 全不靠 with 组合龙, and 七对 with 五门齐 and 四归一.
-    for (tiles, fan, deltas) in [
-        (knitted, &[(36, 12), (37, 12)][..], [-3200, 4800, -800, -800]),
-        (pairs, &[(20, 24), (53, 6), (66, 2)], [-4000, 5600, -800, -800]),
+    // 全不靠 with 组合龙, and 七对 with 五门齐 and 四归一; each with 自摸.
+    for (tiles, fan, each_pays) in [
+        (knitted, &[(36, 12), (37, 12), (82, 1)][..], 3300),
+        (pairs, &[(20, 24), (53, 6), (66, 2), (82, 1)], 4100),
     ] {
-        let actions = [(0, DISCARD, 36 | FROM_HAND), (1, WIN, 16)];
-        let conversion = convert(with_fan(record(0, [&[], &tiles, &[], &[]], &[36], &[], &actions, 0), fan));
+        let actions = [(0, DISCARD, 72 | FROM_HAND), (1, DRAW, 36), (1, WIN, 16)];
+        let conversion =
+            convert(with_fan(record(0, [&[], &tiles, &[], &[]], &[72, 36], &[], &actions, 1), fan));
         assert_eq!(
             (codes(&conversion), conversion.index[0].review_cut),
             (vec![], Some(paipu::Code::NoRiichiShape))
         );
-        assert_eq!(output(&conversion, Output::Review)["log"][0][16], json!(["流局", deltas]));
+        assert_eq!(
+            output(&conversion, Output::Review)["log"][0][16],
+            json!(["流局", [-each_pays, 3 * each_pays, -each_pays, -each_pays]])
+        );
     }
 }
 

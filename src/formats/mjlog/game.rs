@@ -28,8 +28,6 @@ impl GameType {
     const HANCHAN: u32 = 0x08;
     const THREE_PLAYERS: u32 = 0x10;
     const FAST: u32 = 0x40;
-    /// Discards of the drawn tile are shown darker.
-    const SHADED: u32 = 0x100;
     const CHIPS: u32 = 0x200;
     const PARLOUR: u32 = 0x400;
     const SKILL_TEST: u32 = 0x800;
@@ -72,7 +70,6 @@ impl GameType {
             pick(Self::NO_OPEN_TANYAO, "", "喰"),
             pick(Self::NO_RED_FIVES, "", "赤"),
             pick(Self::FAST, "速", ""),
-            pick(Self::SHADED, "暗", ""),
         ];
         name.concat()
     }
