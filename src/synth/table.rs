@@ -125,7 +125,8 @@ impl Table<'_> {
         let flower = player.tiles().last().filter(|tile| tile.is_flower());
         let tile = (drawn.filter(|_| player.has_won_falsely()))
             .or(flower.filter(|_| self.position.tiles_left() == 0 || self.rng.u8(..100) < 8))
-            .or(plan.least_useful(player.concealed(), self.rng).map(Tile::plain));
+            .or(plan.least_useful(player.concealed(), self.rng).map(Tile::plain))
+            .or(flower);
         let discard = moves
             .iter()
             .find(|action| matches!(action, Action::Discard { tile: other, .. } if Some(*other) == tile));
