@@ -261,7 +261,7 @@ fn url_prints_a_link_for_each_hand_of_any_format() {
 fn explain_gives_one_code_or_lists_all() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.run("explain").exits(0).stdout.lines().count(), paipu::Code::ALL.len());
-    assert!(sandbox.run("explain furiten").exits(0).stdout.contains("Consequence: Mortal stops there"));
+    assert!(sandbox.run("explain furiten").exits(0).stdout.contains("Consequence: Mortal stops if"));
     sandbox.run("explain nonsense").exits(2).says("no such code");
     assert!(sandbox.run("completions bash").exits(0).stdout.contains("--prune"));
 }

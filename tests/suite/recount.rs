@@ -159,13 +159,13 @@ fn a_draw_pays_those_who_are_tenpai() {
 
 #[test]
 fn a_copy_that_is_cut_after_the_last_tile_claims_no_tenpai_payments() {
-    // The dealer has discarded a 4p, and wins on the last discard all the same.
-    let game = table(seated(0, READY)).play("0=4p").idle(1, 68).play("1+1m 1-1p");
-    let conversion = convert(game.win(0, 1, r#"ten="30,2900,0" yaku="6,1,7,1""#, [29, -29, 0, 0]).finish());
+    let mut log = fixture_json("broken/past-last-draw.json");
+    log["log"][0][16][1] = json!([2900, -2900, 0, 0]);
+    let conversion = convert(&log);
     let copy = output(&conversion, Output::Review);
     assert_eq!(
-        (codes(&conversion), &copy["log"][0][16]),
-        (vec!["furiten"], &json!(["不明", [2900, -2900, 0, 0]]))
+        (conversion.index[0].review_cut, &copy["log"][0][16]),
+        (Some(paipu::Code::PastLastDraw), &json!(["不明", [2900, -2900, 0, 0]]))
     );
     assert_eq!(rows(&copy), SOUND);
 }
