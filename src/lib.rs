@@ -10,6 +10,7 @@
 //! Data flows one way: `batch` walks, `read` fills the `model`, `rules` replays and checks it, `group`
 //! gathers games, and `write` makes the bytes.
 
+pub mod advice;
 pub mod batch;
 mod check;
 mod convert;

@@ -1,10 +1,12 @@
 //! The library and the real binary, tested as users meet them.
 
+mod advice;
 mod chain;
 mod codes;
 mod command;
 mod compression;
 mod consumers;
+mod engine;
 mod fan;
 #[cfg(unix)]
 mod keeping;

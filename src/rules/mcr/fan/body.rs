@@ -8,7 +8,8 @@ use crate::model::{Counts, Kind};
 
 /// A winning hand without its pair.
 pub struct Body {
-    list: FanList,
+    /// The fan that hold whatever the pair.
+    pub list: FanList,
     common: Common,
     /// A kong counts as three here, as it makes no Tile Hog.
     tiles: Counts,

@@ -33,6 +33,11 @@ impl Set {
         matches!(self, Self::Kong(_) | Self::ConcealedKong(_))
     }
 
+    /// Whether it is a kong that was declared from the hand.
+    pub const fn is_concealed(self) -> bool {
+        matches!(self, Self::ConcealedKong(_))
+    }
+
     /// The kind of each of its tiles.
     pub fn kinds(self) -> impl Iterator<Item = Kind> + Clone {
         let (size, lowest) = (if self.is_kong() { 4 } else { 3 }, self.lowest());
@@ -70,7 +75,7 @@ impl WinningHand<'_> {
 
     /// How many melds took another player's tile.
     pub(super) fn calls(&self) -> usize {
-        self.melds.iter().filter(|set| !matches!(set, Set::ConcealedKong(_))).count()
+        self.melds.iter().filter(|set| !set.is_concealed()).count()
     }
 }
 

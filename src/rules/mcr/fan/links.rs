@@ -64,6 +64,23 @@ impl Links {
         }
     }
 
+    /// Whether the three sets make one fan together.
+    pub fn is_link_of_three(sets: [Set; 3]) -> bool {
+        Self::among(&sets).0.first().is_some_and(|link| link.members == 0b111)
+    }
+
+    /// The links that count together and are worth most.
+    pub fn best_choice(&self) -> ArrayVec<Fan, 3> {
+        let points = |choice: &[Fan]| choice.iter().map(|fan| fan.points()).sum::<u8>();
+        let mut best = ArrayVec::new();
+        self.each_choice(&mut |choice| {
+            if points(choice) > points(&best) {
+                best = choice.iter().copied().collect();
+            }
+        });
+        best
+    }
+
     /// Shows `visit` each choice of links that count together. It is empty only if there are no links.
     pub fn each_choice(&self, visit: &mut impl FnMut(&[Fan])) {
         if self.0.is_empty() {

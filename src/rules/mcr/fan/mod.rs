@@ -22,12 +22,16 @@ mod exclusions;
 mod hand;
 mod links;
 mod list;
+mod planned;
 mod readings;
 mod tiles;
 mod wait;
 
 pub use hand::{Circumstances, Set, WinningHand};
 pub use list::FanList;
+pub(crate) use planned::{Outline, PlannedSets};
+pub(crate) use readings::KNITTED_STRAIGHTS;
+pub(crate) use wait::in_set as wait_in_set;
 
 use crate::model::{Fan, Kind};
 

@@ -90,6 +90,11 @@ impl Common {
         self.possible | by_suits
     }
 
+    /// Whether one more part could make All Types.
+    pub fn lacks_one_type(self) -> bool {
+        self.absent.is_power_of_two()
+    }
+
     fn from_faces(kind: Kind) -> Self {
         let has_rank = |ranks: &[u8]| !kind.is_honour() && ranks.contains(&kind.rank());
         let (is_pin, is_sou) = (kind.suit() == 1, kind.suit() == 2);

@@ -1,0 +1,147 @@
+//! Advice in the form that Mortal gives it: the best move, and a value for each of its numbered labels.
+
+use std::collections::BTreeMap;
+
+use paipu::advice::{Advice, advise};
+use paipu::mjai::tile_name;
+use paipu::model::{Action, Kind, Meld, MeldKind, Seat};
+use paipu::rules::mcr::fan::{self, Circumstances, Set, WinningHand};
+use paipu::rules::{Phase, Position};
+use serde_json::{Value, json};
+
+/// Labels 0 to 33 are the discards. The next two after this are for a called tile in the middle, and at the top.
+const CHOW: usize = 38;
+const PUNG: usize = 41;
+const KONG: usize = 42;
+const WIN: usize = 43;
+const PASS: usize = 45;
+
+/// How many tiles a wall has to draw, apart from the replacements for flowers.
+const PLAIN_DRAWS: usize = 84;
+/// Stands for the shanten of a hand with no win in sight.
+const FAR: u8 = 8;
+
+/// Values by label.
+#[derive(Default)]
+struct Values(BTreeMap<usize, f32>);
+
+impl Values {
+    /// The first value for a label stays.
+    fn add(&mut self, label: usize, value: f32) {
+        self.0.entry(label).or_insert(value);
+    }
+
+    fn json(&self) -> Value {
+        let mask: u64 = self.0.keys().map(|label| 1 << label).sum();
+        json!({"q_values": self.0.values().collect::<Vec<_>>(), "mask_bits": mask})
+    }
+}
+
+pub fn nothing() -> Value {
+    json!({"type": "none", "meta": {"mask_bits": 0}})
+}
+
+/// The answer to the event that led to `position`.
+pub fn to(position: &Position, seat: Seat) -> Value {
+    let ranked = advise(position, seat);
+    let (mut values, mut kongs) = (Values::default(), Values::default());
+    for advice in &ranked {
+        values.add(label(advice.action), advice.value);
+        if let Some(Action::Meld(meld)) = advice.action.filter(|action| action.call().is_none()) {
+            kongs.add(meld.lowest().index(), advice.value);
+        }
+    }
+    add_unseen_moves(position, seat, &ranked, &mut values, &mut kongs);
+    if values.0.is_empty() {
+        return nothing();
+    }
+
+    let mut meta = values.json();
+    let distance = ranked.iter().filter_map(|advice| advice.distance).min();
+    meta["shanten"] = distance.map_or(FAR, |tiles| tiles.saturating_sub(1)).into();
+    meta["at_furiten"] = false.into();
+    if !kongs.0.is_empty() {
+        meta["kan_select"] = kongs.json();
+    }
+    let mut reply = event(position, seat, ranked.first().and_then(|best| best.action));
+    reply["meta"] = meta;
+    reply
+}
+
+/// Adds the moves that look illegal, but may have been made, as the reviewer stops at a move without a value.
+///
+/// mjai has no flowers. So the wall's last tile cannot be told, and a win or a kong that followed a kept
+/// flower's replacement seems to follow a call. The table's minimum is not stated either. None of these moves
+/// is advised, but those that may well have been right lose next to nothing.
+fn add_unseen_moves(
+    position: &Position,
+    seat: Seat,
+    ranked: &[Advice],
+    values: &mut Values,
+    kongs: &mut Values,
+) {
+    let doubtful = ranked.first().map_or(0.0, |best| best.value) - 0.01;
+    let wrong = ranked.last().map_or(0.0, |worst| worst.value) - 1.0;
+    let (player, tiles) = (position.player(seat), position.player(seat).concealed());
+    if matches!(position.phase(), Phase::Called { seat: caller, .. } if caller == seat) {
+        let melds: Vec<Set> = player.melds().iter().map(|&meld| meld.into()).collect();
+        let hand = tiles.kinds().next().map(|winning_tile| WinningHand {
+            concealed: *tiles,
+            melds: &melds,
+            winning_tile,
+        });
+        if hand.is_some_and(|hand| fan::count(&hand, &Circumstances::default()).is_some()) {
+            values.add(WIN, doubtful);
+        }
+        for kind in tiles.kinds().filter(|&kind| tiles[kind] >= 4 || player.pon_of(kind).is_some()) {
+            values.add(KONG, doubtful);
+            kongs.add(kind.index(), doubtful);
+        }
+    } else if paipu::rules::mcr::count(position, seat).is_some() {
+        values.add(WIN, if position.draws() >= PLAIN_DRAWS { doubtful } else { wrong });
+        if position.phase().offer().is_some() {
+            values.add(PASS, 0.0);
+        }
+    }
+}
+
+fn label(action: Option<Action>) -> usize {
+    match action {
+        Some(Action::Discard { tile, .. }) => tile.kind().map_or(PASS, Kind::index),
+        Some(Action::Meld(meld)) => match (meld.kind(), meld.tile().kind()) {
+            (MeldKind::Chi, Some(called)) => CHOW + called.index() - meld.lowest().index(),
+            (MeldKind::Pon, _) => PUNG,
+            _ => KONG,
+        },
+        Some(Action::Win) => WIN,
+        _ => PASS,
+    }
+}
+
+fn event(position: &Position, seat: Seat, action: Option<Action>) -> Value {
+    let actor = seat.index();
+    match action {
+        Some(Action::Discard { tile, tsumogiri, .. }) => {
+            json!({"type": "dahai", "actor": actor, "pai": tile_name(tile), "tsumogiri": tsumogiri})
+        }
+        Some(Action::Meld(meld)) => meld_event(actor, &meld),
+        Some(Action::Win) => {
+            let giver = position.claim(seat).map_or(seat, |claim| claim.from);
+            json!({"type": "hora", "actor": actor, "target": giver.index()})
+        }
+        _ => json!({"type": "none"}),
+    }
+}
+
+fn meld_event(actor: usize, meld: &Meld) -> Value {
+    let (tile, rest): (_, Vec<_>) =
+        (tile_name(meld.tile()), meld.rest().iter().copied().map(tile_name).collect());
+    let call = |name| json!({"type": name, "actor": actor, "target": meld.from().index(), "pai": tile, "consumed": rest});
+    match meld.kind() {
+        MeldKind::Chi => call("chi"),
+        MeldKind::Pon => call("pon"),
+        MeldKind::OpenKan => call("daiminkan"),
+        MeldKind::AddedKan => json!({"type": "kakan", "actor": actor, "pai": tile, "consumed": rest}),
+        MeldKind::ClosedKan => json!({"type": "ankan", "actor": actor, "consumed": vec![tile; 4]}),
+    }
+}
