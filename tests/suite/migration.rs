@@ -2,6 +2,7 @@
 //!
 //! That release made `release-0.1.0/outputs` from `inputs` and one more log, `gone.json`, with every kind of
 //! output. It ran again without that log, and then reviewed player B. `state` is its `.paipu`, less the cache.
+//! The tziakcha hands are ones whose review copies are not cut, as a later release may cut differently.
 
 use std::fs;
 
