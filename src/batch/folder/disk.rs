@@ -2,6 +2,7 @@
 
 use std::fs::{self, Metadata};
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use super::decide::OnDisk;
@@ -14,12 +15,13 @@ pub struct Disk<'a> {
     /// Whether it had no converted files when the run began, so that there is nothing to look at.
     is_fresh: bool,
     verified_at: Option<SystemTime>,
+    has_met_newer_file: AtomicBool,
 }
 
 impl<'a> Disk<'a> {
     /// `verified_at` is [the store's](crate::batch::store::Store::verified_at).
     pub fn new(out: &'a OutDir, verified_at: Option<SystemTime>) -> Self {
-        Self { out, is_fresh: !out.has_outputs(), verified_at }
+        Self { out, is_fresh: !out.has_outputs(), verified_at, has_met_newer_file: false.into() }
     }
 
     pub fn metadata(&self, relative: &str) -> Result<Option<Metadata>> {
@@ -55,9 +57,17 @@ impl<'a> Disk<'a> {
         let (Some(stamp), Ok(Some(metadata))) = (file.stamp, self.metadata(&file.path)) else { return false };
         let is_untouched =
             last_change(&metadata).zip(self.verified_at).is_some_and(|(changed, then)| changed < then);
+        if !is_untouched {
+            self.has_met_newer_file.store(true, Ordering::Relaxed);
+        }
         metadata.is_file()
             && metadata.len() == stamp.len
             && (is_untouched || Stamp::of_file(&self.out.path(&file.path)).is_ok_and(|found| found == stamp))
+    }
+
+    /// Whether [`Disk::is_intact`] has met a file that was touched after the last run.
+    pub fn has_met_newer_file(&self) -> bool {
+        self.has_met_newer_file.load(Ordering::Relaxed)
     }
 
     /// Removes the folders that lead to `path` while they are empty, short of the folder of its kind.

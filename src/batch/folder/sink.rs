@@ -80,8 +80,12 @@ impl<'a> FolderSink<'a> {
 
     /// Puts both tables in place, and adds what concerns the folder to the pipeline's summary.
     pub fn finish(self, summary: Summary) -> Result<Summary> {
-        let Self { disk: Disk { out, .. }, store, index, report, summary: mut own, .. } = self;
-        store.change(|change| change.set_verified_at(out.now()))?;
+        let Self { disk, store, index, report, summary: mut own, .. } = self;
+        let out = disk.out;
+        // A run that has changed nothing writes nothing to the store, and so never waits for the disk.
+        if disk.has_met_newer_file() || store.verified_at()?.is_none() {
+            store.change(|change| change.set_verified_at(out.now()))?;
+        }
         // One that is open in a spreadsheet does not keep the other from being replaced.
         let tables = [(index, INDEX), (report, REPORT)];
         for aside in tables.map(|(draft, name)| store.replace_other_file(out, &draft.finish()?, name)) {

@@ -19,6 +19,8 @@ use crate::batch::pipeline::RecordId;
 use crate::export::csv::unescape;
 use crate::model::HandId;
 
+const OLD_FILES: [&str; 3] = ["settled", "ledger", "reviews"];
+
 pub struct OldState {
     pub games: Vec<ListedGame>,
     /// Whether there was a ledger, and all of it could be read.
@@ -70,11 +72,12 @@ pub fn read_old_state(out: &OutDir) -> Result<OldState> {
     })
 }
 
+pub fn has_old_state(out: &OutDir) -> bool {
+    OLD_FILES.iter().any(|name| out.state(name).exists())
+}
+
 pub fn remove_old_state(out: &OutDir) -> Result<()> {
-    ["settled", "ledger", "reviews"]
-        .map(|name| out.state(name))
-        .iter()
-        .try_for_each(|path| remove_any(path).writing(path))
+    OLD_FILES.map(|name| out.state(name)).iter().try_for_each(|path| remove_any(path).writing(path))
 }
 
 /// Returns whether the file is there, and sound to its end.

@@ -72,10 +72,12 @@ impl Store {
         let connect = || {
             let connection = Connection::open(&path)?;
             connection.busy_timeout(PATIENCE)?;
-            // With these, a power cut may undo the last transactions, but cannot damage the others.
+            // A new store has nothing to lose, so turning on its log need not wait for the disk.
             connection.execute_batch(
-                "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL",
+                "PRAGMA synchronous = OFF; PRAGMA page_size = 8192; PRAGMA journal_mode = WAL",
             )?;
+            // From here on a power cut may undo the last transactions, but cannot damage the others.
+            connection.execute_batch("PRAGMA synchronous = NORMAL")?;
             Ok(connection)
         };
         let connection = Mutex::new(connect().map_err(|error| failure(&path, error))?);
@@ -89,7 +91,12 @@ impl Store {
                 _ => Err(Error::NewerOutput(out.root().into())),
             }
         })?;
-        migration::remove_old_state(out)?;
+        if migration::has_old_state(out) {
+            // A power cut must not take both.
+            let on_disk = store.connection().execute_batch("PRAGMA wal_checkpoint(FULL)");
+            on_disk.map_err(|error| failure(&store.path, error))?;
+            migration::remove_old_state(out)?;
+        }
         Ok(store)
     }
 
