@@ -22,6 +22,7 @@ pub mod model;
 mod read;
 pub mod record;
 pub mod rules;
+mod suggest;
 pub mod synth;
 mod violation;
 
@@ -29,10 +30,12 @@ pub use check::check;
 pub use convert::{Conversion, convert_bytes, convert_files};
 pub use export::csv::{IndexRow, ReportRow};
 pub use export::game::{Emit, Output, OutputFile};
+pub use export::hand_result::HandResult;
 pub use export::{Page, url};
 pub use formats::mjai::event as mjai;
+pub use group::{BadPeriod, Period, Selection};
 pub use read::{parse_records, read_records};
-pub use violation::{Code, Fault, Location, PathStep, Severity, Spot, Violation};
+pub use violation::{Code, Fault, Location, PathStep, Severity, Spot, UnknownCode, Violation};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -12,6 +12,7 @@ use super::summary::Summary;
 use super::walk::{Input, Listing};
 use crate::export::csv::{self, ReportRow, Row};
 use crate::export::game::Emit;
+use crate::violation::{Code, Severity};
 
 /// Where [`check`] sends the report's rows.
 pub enum Report<'a> {
@@ -19,8 +20,22 @@ pub enum Report<'a> {
     File(&'a Path),
     /// As CSV into that writer.
     Csv(&'a mut (dyn Write + Send)),
+    /// As one JSON object a line into that writer, with the columns of the CSV as its keys.
+    Json(&'a mut (dyn Write + Send)),
     /// One by one to that function.
     Rows(&'a mut (dyn FnMut(&ReportRow) -> io::Result<()> + Send)),
+}
+
+/// The options of [`check_with`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// Threads; one for each core by default.
+    pub jobs: Option<NonZeroUsize>,
+    /// Codes that are neither reported nor counted.
+    pub allow: Vec<Code>,
+    /// The mildest severity that is reported; the milder ones are still counted. All are by default.
+    pub severity: Option<Severity>,
 }
 
 /// Runs the same checks as [`convert`](super::convert), and converts nothing.
@@ -30,19 +45,39 @@ pub fn check(
     jobs: Option<NonZeroUsize>,
     observer: &dyn Observer,
 ) -> Result<Summary> {
+    check_with(inputs, report, &CheckOptions { jobs, ..CheckOptions::default() }, observer)
+}
+
+/// As [`check`], with a choice of rows.
+pub fn check_with(
+    inputs: &[impl AsRef<Path>],
+    report: Report,
+    options: &CheckOptions,
+    observer: &dyn Observer,
+) -> Result<Summary> {
     let inputs: Vec<_> = inputs.iter().map(|input| Input::named(input.as_ref())).collect::<Result<_>>()?;
-    with_workers(jobs, observer, |workers| {
+    with_workers(options.jobs, observer, |workers| {
         let listing = Listing::walk(inputs, None, observer)?;
-        let run =
-            |sink: &mut dyn Sink| pipeline::run(&listing, Cache::temporary(Emit::NOTHING)?, sink, workers);
-        let summary = match report {
+        let run = |sink: &mut dyn Sink| {
+            pipeline::run(
+                &listing,
+                Cache::temporary(Emit::NOTHING)?,
+                &mut Filtered { sink, options },
+                workers,
+            )
+        };
+        let mut summary = match report {
             Report::File(path) => {
                 let file = BufWriter::new(create_report(path, &listing)?);
                 run(&mut CsvSink { out: file, path, has_header: false })
             }
             Report::Csv(out) => run(&mut CsvSink { out, path: Path::new(NAMELESS), has_header: false }),
+            Report::Json(out) => {
+                run(&mut RowSink(|row: &_| csv::json_lines(&mut *out, std::slice::from_ref(row))))
+            }
             Report::Rows(each) => run(&mut RowSink(each)),
         }?;
+        summary.violations.retain(|code, _| !options.allow.contains(code));
         Ok(listing.add_to(summary))
     })
 }
@@ -64,6 +99,23 @@ fn create_report(path: &Path, listing: &Listing) -> Result<File> {
         }
     }
     File::create(path).writing(path)
+}
+
+/// Passes on only the rows that the options ask for.
+struct Filtered<'a> {
+    sink: &'a mut dyn Sink,
+    options: &'a CheckOptions,
+}
+
+impl Sink for Filtered<'_> {
+    fn report(&mut self, mut rows: Vec<ReportRow>) -> Result<()> {
+        let CheckOptions { allow, severity, .. } = self.options;
+        rows.retain(|row| {
+            let code = row.violation.code;
+            !allow.contains(&code) && severity.is_none_or(|mildest| code.severity() <= mildest)
+        });
+        self.sink.report(rows)
+    }
 }
 
 struct CsvSink<'a, W> {

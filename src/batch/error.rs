@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::formats::text::EXTENSIONS;
+use crate::group::Selection;
 
 /// Why a run as a whole failed. Bad records are no such failure: they show in the report.
 #[derive(Debug, thiserror::Error)]
@@ -92,6 +93,14 @@ pub enum Error {
     /// That argument for the reviewer is one that paipu gives itself.
     #[error("leave out `{0}`: paipu gives mjai-reviewer the file, the seat and the report's path")]
     ReviewerArgument(String),
+    /// No game meets the selection. The text says what comes near.
+    #[error("{0}")]
+    NothingSelected(String),
+    /// The output folder was filled with this selection, and the run has another.
+    #[error(
+        "the output folder holds {0}, and takes no other selection; give the same one or none, or choose another folder"
+    )]
+    OtherSelection(Box<Selection>),
     /// The player to review is in no game.
     #[error("no game has a player named {name:?}{}", if like.is_empty() { String::new() } else { format!("; names there include {like:?}") })]
     UnknownPlayer {

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::export::game::Emit;
+use crate::group::Selection;
 
 /// The options of [`convert`](super::convert).
 #[derive(Clone, Debug, Default)]
@@ -11,6 +12,8 @@ use crate::export::game::Emit;
 pub struct ConvertOptions {
     /// The kinds of output to make.
     pub emit: Emit,
+    /// The games to convert. An output folder keeps the selection of its first run, also if a later one has none.
+    pub selection: Selection,
     /// Threads; one for each core by default.
     pub jobs: Option<NonZeroUsize>,
     /// Read and write everything again.

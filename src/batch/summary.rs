@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use crate::group::Selection;
 use crate::violation::{Code, Severity};
 
 /// What a run did. It covers the whole archive, also what an earlier run converted.
@@ -17,6 +18,8 @@ pub struct Summary {
     pub ignored: u64,
     /// Output folders that lie in an input, and were not searched.
     pub passed_over: Vec<PathBuf>,
+    /// The selection that the run applied.
+    pub selection: Selection,
     /// Sound hands.
     pub hands: u64,
     /// The games that they make up.

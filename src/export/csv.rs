@@ -2,12 +2,16 @@
 
 use std::io::{self, Write};
 
-use crate::model::{BySeat, HandId};
+use super::hand_result::HandResult;
+use crate::group::Period;
+use crate::model::{BySeat, Date, HandId};
 use crate::violation::{Code, Violation};
 
 /// A row of one of the tables.
 pub trait Row {
     const COLUMNS: &'static [&'static str];
+    /// How many of the last columns hold numbers, which a minus sign must not turn into text.
+    const NUMBER_COLUMNS: usize = 0;
 
     fn cells(&self, cell: &mut dyn FnMut(&str));
 }
@@ -57,6 +61,12 @@ pub struct IndexRow {
     pub review_file: Option<String>,
     /// What ended the review copy early, or left the hand without one.
     pub review_cut: Option<Code>,
+    /// The day on which it was played, if the record says.
+    pub date: Option<Date>,
+    /// Its game's title; empty if it has none.
+    pub title: String,
+    /// Who won what.
+    pub result: HandResult,
 }
 
 impl Row for IndexRow {
@@ -73,7 +83,18 @@ impl Row for IndexRow {
         "game_file",
         "review_file",
         "review_cut",
+        "date",
+        "title",
+        "winner",
+        "discarder",
+        "fan",
+        "fan_names",
+        "delta0",
+        "delta1",
+        "delta2",
+        "delta3",
     ];
+    const NUMBER_COLUMNS: usize = 4;
 
     fn cells(&self, cell: &mut dyn FnMut(&str)) {
         let hand = self.hand.to_string();
@@ -83,12 +104,19 @@ impl Row for IndexRow {
             .map(String::as_str);
         let paths = [&self.hand_file, &self.game_file, &self.review_file]
             .map(|path| path.as_deref().unwrap_or_default());
-        texts.chain(paths).chain([self.review_cut.map_or("", Code::name)]).for_each(cell);
+        texts.chain(paths).chain([self.review_cut.map_or("", Code::name)]).for_each(&mut *cell);
+        let HandResult { winner, discarder, fan, fan_names, deltas } = &self.result;
+        let date = self.date.map(|date| date.to_string()).unwrap_or_default();
+        [&date, &self.title, winner, discarder, fan, fan_names].into_iter().for_each(|text| cell(text));
+        for delta in deltas.0 {
+            let mut digits = itoa::Buffer::new();
+            cell(delta.map_or("", |delta| digits.format(delta)));
+        }
     }
 }
 
 impl IndexRow {
-    /// The reverse of [`Row::cells`].
+    /// The reverse of [`Row::cells`]. An earlier release's index ends with `review_cut`.
     pub(crate) fn parse(cells: &csv::StringRecord) -> Option<Self> {
         let text = |column: usize| cells.get(column).map(|cell| unescape(cell).to_owned());
         let path = |column: usize| text(column).filter(|path| !path.is_empty());
@@ -102,6 +130,15 @@ impl IndexRow {
             game_file: path(9),
             review_file: path(10),
             review_cut: cells.get(11)?.parse().ok(),
+            date: cells.get(12).and_then(|date| date.parse::<Period>().ok()).map(|day| day.first),
+            title: text(13).unwrap_or_default(),
+            result: HandResult {
+                winner: text(14).unwrap_or_default(),
+                discarder: text(15).unwrap_or_default(),
+                fan: text(16).unwrap_or_default(),
+                fan_names: text(17).unwrap_or_default(),
+                deltas: BySeat::from_fn(|seat| cells.get(18 + seat.index())?.parse().ok()),
+            },
         })
     }
 }
@@ -128,7 +165,7 @@ pub fn rows<'a, R: Row + 'a>(out: impl Write, rows: impl IntoIterator<Item = &'a
     for row in rows {
         cells.clear();
         row.cells(&mut |text| {
-            if is_formula(text) {
+            if cells.len() < R::COLUMNS.len() - R::NUMBER_COLUMNS && is_formula(text) {
                 cells.push_field(format!("'{text}").as_bytes())
             } else {
                 cells.push_field(text.as_bytes())
@@ -140,6 +177,16 @@ pub fn rows<'a, R: Row + 'a>(out: impl Write, rows: impl IntoIterator<Item = &'a
         })?;
     }
     writer.flush()
+}
+
+/// Writes each row as one JSON object on a line, with the columns as its keys.
+pub fn json_lines<R: Row>(mut out: impl Write, rows: &[R]) -> io::Result<()> {
+    for row in rows {
+        let (mut object, mut columns) = (serde_json::Map::new(), R::COLUMNS.iter());
+        row.cells(&mut |text| object.extend(columns.next().map(|&column| (column.into(), text.into()))));
+        writeln!(out, "{}", serde_json::Value::Object(object))?;
+    }
+    Ok(())
 }
 
 /// Rows without a header, as text.

@@ -172,6 +172,9 @@ impl Rendered {
             game_file: None,
             review_file: None,
             review_cut: placed.hand.review_cut,
+            date: placed.record.facts.date,
+            title: placed.record.facts.title.clone(),
+            result: placed.hand.result.clone(),
         }));
         if emit.has(Output::Hands) {
             self.add_hands(game, container, rows.start);

@@ -53,7 +53,7 @@ impl<'a> LogHand<'a> {
 }
 
 /// How many seats on the players move, so that the dealer is where Tenhou has them.
-fn rotation(hand: &Hand) -> u8 {
+pub fn rotation(hand: &Hand) -> u8 {
     hand.id.dealer_by_round().turns_after(hand.dealer)
 }
 

@@ -17,6 +17,7 @@
 mod call_order;
 pub(crate) mod csv;
 pub(crate) mod game;
+pub(crate) mod hand_result;
 pub(crate) mod limits;
 mod mapping;
 mod mortal;
@@ -26,6 +27,7 @@ mod stand_in;
 mod url;
 
 use mapping::LogHand;
+pub(crate) use url::url_of_json;
 pub use url::{Page, url};
 
 use crate::formats::mjai::write as mjai_writer;

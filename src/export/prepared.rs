@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::game::{Emit, Output};
+use super::hand_result::HandResult;
 use super::mapping::{self, LogHand};
 use super::review::{self, ReviewCopy};
 use crate::formats::mjai;
@@ -33,6 +34,7 @@ pub struct PreparedHand {
     /// The hand's element of `log` in Tenhou JSON.
     #[serde(with = "serde_bytes")]
     pub text: Vec<u8>,
+    pub(super) result: HandResult,
     pub(super) review: ReviewText,
     /// What ended the review copy early, or left the hand without one.
     pub(super) review_cut: Option<Code>,
@@ -84,6 +86,7 @@ impl PreparedHand {
             place: recorded.place,
             id: recorded.hand.id,
             text: whole.text(),
+            result: HandResult::of(&recorded.hand, &record.header, mapping::rotation(&recorded.hand)),
             review,
             review_cut,
             mjai: if emit.has(Output::Mjai) {

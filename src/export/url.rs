@@ -12,9 +12,10 @@ use crate::record::{Note, Record, RecordedHand};
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Which of Tenhou's pages a link opens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Page {
     /// tenhou.net/5
+    #[default]
     Viewer,
     /// tenhou.net/6
     Editor,
@@ -23,9 +24,13 @@ pub enum Page {
 /// A link that holds one whole hand of the record.
 pub fn url(page: Page, record: &Record, hand: &RecordedHand) -> String {
     let frame = Frame::for_one_hand(&mapping::names(record), &mapping::keys(record));
-    let json = frame.around(&[LogHand::of(record, hand).text()]);
+    url_of_json(page, &frame.around(&[LogHand::of(record, hand).text()]))
+}
+
+/// The link for the content of a hand file.
+pub fn url_of_json(page: Page, json: &[u8]) -> String {
     let number = if page == Page::Viewer { 5 } else { 6 };
-    format!("https://tenhou.net/{number}/{URL_FRAGMENT}{}", percent_encode(&json, ESCAPED))
+    format!("https://tenhou.net/{number}/{URL_FRAGMENT}{}", percent_encode(json, ESCAPED))
 }
 
 /// The link's length, if that is past the limit.

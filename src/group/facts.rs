@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{BySeat, Scores};
+use super::Labels;
+use crate::model::{BySeat, Date, Scores};
 use crate::record::{Origin, Record};
 use crate::violation::{Location, Violation};
 
@@ -12,16 +13,32 @@ pub struct RecordFacts {
     pub location: Location,
     pub origin: Origin,
     pub names: BySeat<String>,
+    pub title: String,
+    pub date: Option<Date>,
     /// Before its first sound hand, and after its last.
     pub scores: Option<[Scores; 2]>,
     pub violations: Vec<Violation>,
 }
 
 impl RecordFacts {
+    /// `game` is the name of its game.
+    pub fn labels<'a>(&'a self, game: &'a str) -> Labels<'a> {
+        Labels { game, record: &self.id, names: &self.names, title: &self.title, date: self.date }
+    }
+
     pub fn of(record: Record) -> Self {
         let Record { id, location, origin, header, hands, violations, .. } = record;
         let ends = hands.first().zip(hands.last());
         let scores = ends.map(|(first, last)| [first.hand.scores, last.hand.scores_after()]);
-        Self { id, location, origin, names: header.names, scores, violations }
+        Self {
+            id,
+            location,
+            origin,
+            names: header.names,
+            title: header.title,
+            date: header.date,
+            scores,
+            violations,
+        }
     }
 }

@@ -6,6 +6,7 @@ mod facts;
 mod findings;
 mod names;
 mod safe_names;
+mod selection;
 mod summary;
 mod tenhou;
 mod tziakcha;
@@ -17,6 +18,7 @@ pub use containers::{Part, parts};
 pub use facts::RecordFacts;
 pub use findings::{Finding, Problem};
 pub use names::{Claim, EarlierName, EarlierNames};
+pub use selection::{BadPeriod, Inventory, Labels, Period, Selection};
 pub use summary::{Link, RecordSummary, digest, digest_of_id};
 
 /// A record's place in path order.
@@ -50,6 +52,8 @@ pub struct Game {
     /// Its first record in path order.
     first: RecordNo,
     members: Range<u32>,
+    /// One that the selection leaves out still has its name, so that names do not depend on the selection.
+    pub is_selected: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -96,9 +100,16 @@ impl Plan {
         &self.members[game.members.start as usize..game.members.end as usize]
     }
 
-    /// How many sound hands the game has.
+    /// How many hands of the game are to be written.
     pub fn hands(&self, game: &Game, summaries: &[RecordSummary]) -> u64 {
-        self.members(game).iter().map(|&number| u64::from(summaries[number as usize].hands)).sum()
+        let members = if game.is_selected { self.members(game) } else { &[] };
+        members.iter().map(|&number| u64::from(summaries[number as usize].hands)).sum()
+    }
+
+    /// The facts of the game's records. One without a sound hand is known by its first record.
+    pub fn facts<C: Catalog>(&self, game: &Game, catalog: &C) -> Result<Vec<RecordFacts>, C::Error> {
+        let members = Some(self.members(game)).filter(|members| !members.is_empty());
+        members.unwrap_or(&[game.first]).iter().map(|&number| catalog.facts(number)).collect()
     }
 
     pub fn game_of(&self, number: RecordNo) -> Option<&Game> {
@@ -116,6 +127,7 @@ impl Plan {
             name: Box::default(),
             named_after,
             first,
+            is_selected: true,
             members: start..self.members.len() as u32,
         });
     }

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Severity;
+use crate::suggest::nearest;
 
 macro_rules! codes {
     ($($variant:ident $name:literal $severity:ident $meaning:literal $consequence:literal $remedy:literal;)*) => {
@@ -49,12 +50,23 @@ impl fmt::Display for Code {
     }
 }
 
+/// A name that no [`Code`] has. It prints with the nearest that one has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no such code; the nearest is `{}`, and `paipu explain` lists them all", self.nearest())]
+pub struct UnknownCode(String);
+
+impl UnknownCode {
+    fn nearest(&self) -> &'static str {
+        nearest(&self.0, Code::ALL.iter().map(|code| code.name())).first().unwrap_or(&"")
+    }
+}
+
 impl FromStr for Code {
-    type Err = &'static str;
+    type Err = UnknownCode;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let code = Self::ALL.iter().find(|code| code.name().eq_ignore_ascii_case(name));
-        code.copied().ok_or("no such code; `paipu explain` lists them")
+        let code = Self::ALL.iter().find(|code| code.name().eq_ignore_ascii_case(name.trim()));
+        code.copied().ok_or_else(|| UnknownCode(name.into()))
     }
 }
 

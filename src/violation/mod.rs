@@ -6,7 +6,7 @@ mod location;
 
 use std::fmt;
 
-pub use codes::Code;
+pub use codes::{Code, UnknownCode};
 pub use fault::{Fault, Spot};
 pub(crate) use location::At;
 pub use location::{Location, PathStep};
@@ -25,12 +25,26 @@ pub enum Severity {
 }
 
 impl Severity {
+    /// Every severity, the worst first.
+    pub const ALL: [Self; 3] = [Self::Error, Self::Warning, Self::Skipped];
+
     pub const fn name(self) -> &'static str {
         match self {
             Self::Error => "error",
             Self::Warning => "warning",
             Self::Skipped => "skipped",
         }
+    }
+}
+
+impl std::str::FromStr for Severity {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::ALL
+            .into_iter()
+            .find(|severity| severity.name() == name)
+            .ok_or("expected error, warning or skipped")
     }
 }
 

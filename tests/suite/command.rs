@@ -21,7 +21,8 @@ fn the_sample_archive_converts_without_errors() {
     assert_eq!(header("report.csv"), "\u{FEFF}file,record,game,hand,severity,code,location,message");
     assert_eq!(
         header("index.csv"),
-        "\u{FEFF}file,record,game,hand,name0,name1,name2,name3,hand_file,game_file,review_file,review_cut"
+        "\u{FEFF}file,record,game,hand,name0,name1,name2,name3,hand_file,game_file,review_file,review_cut,\
+         date,title,winner,discarder,fan,fan_names,delta0,delta1,delta2,delta3"
     );
     for (row, column) in sandbox
         .csv("index")

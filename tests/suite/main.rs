@@ -8,6 +8,7 @@ mod compression;
 mod consumers;
 mod engine;
 mod fan;
+mod gate;
 #[cfg(unix)]
 mod keeping;
 mod limits;
@@ -27,10 +28,12 @@ mod recount;
 mod remembering;
 #[cfg(unix)]
 mod rerun;
+mod results;
 mod review_copies;
 #[cfg(unix)]
 mod review_runs;
 mod riichi_game;
+mod selection;
 mod soundness;
 #[cfg(unix)]
 mod stopping;

@@ -12,14 +12,14 @@ use super::inputs::Coverage;
 use super::matching::{self, Match};
 use super::sweep::{Holdings, Untidy};
 use super::update::{Update, Updater};
-use crate::batch::error::Result;
+use crate::batch::error::{Error, Result};
 use crate::batch::options::ConvertOptions;
 use crate::batch::out_dir::{Draft, INDEX, OutDir, REPORT};
 use crate::batch::pipeline::{Games, PlannedGame, Sink, Workers};
 use crate::batch::store::{GameHeader, Store, StoredGame};
 use crate::batch::summary::Summary;
 use crate::export::csv::{self, IndexRow, ReportRow};
-use crate::group::{EarlierNames, Finding};
+use crate::group::{EarlierNames, Finding, Selection};
 
 /// So many stored games are swept in one transaction.
 const SWEPT_AT_ONCE: usize = 1024;
@@ -29,6 +29,7 @@ pub struct FolderSink<'a> {
     store: &'a Store,
     coverage: &'a Coverage,
     options: &'a ConvertOptions,
+    selection: Selection,
     /// The store's games as they are now. Those that it has dropped stay here.
     stored: Vec<GameHeader>,
     /// For each place of the plan.
@@ -52,6 +53,21 @@ enum Look {
     Failed(Vec<Finding>),
 }
 
+/// A folder has one selection for good, so that none makes a game look gone.
+fn selection_for(store: &Store, options: &ConvertOptions) -> Result<Selection> {
+    let asked = options.selection.clone().sorted();
+    let earlier = match store.selection()? {
+        // Only an earlier release fills a folder without saying how.
+        None if store.is_rebuilt || store.games()?.is_empty() => return Ok(asked),
+        earlier => earlier.unwrap_or_default(),
+    };
+    if asked == earlier || asked.is_everything() {
+        Ok(earlier)
+    } else {
+        Err(Error::OtherSelection(earlier.into()))
+    }
+}
+
 impl<'a> FolderSink<'a> {
     pub fn new(
         out: &'a OutDir,
@@ -67,6 +83,7 @@ impl<'a> FolderSink<'a> {
             store,
             coverage,
             options,
+            selection: selection_for(store, options)?,
             stored: Vec::new(),
             matches: Vec::new(),
             is_written: Vec::new(),
@@ -91,19 +108,17 @@ impl<'a> FolderSink<'a> {
         for aside in tables.map(|(draft, name)| store.replace_other_file(out, &draft.finish()?, name)) {
             own.put_aside.extend(aside?);
         }
-        let Summary { files, bytes, ignored, passed_over, hands, games, violations, .. } = summary;
-        let (remembered_inputs, is_state_rebuilt) = (self.coverage.remembered(), store.is_rebuilt);
+        let Summary { unchanged_games, review_cuts, left_over, removed, put_aside, missing_inputs, .. } = own;
         Ok(Summary {
-            files,
-            bytes,
-            ignored,
-            passed_over,
-            hands,
-            games,
-            violations,
-            remembered_inputs,
-            is_state_rebuilt,
-            ..own
+            unchanged_games,
+            review_cuts,
+            left_over,
+            removed,
+            put_aside,
+            missing_inputs,
+            remembered_inputs: self.coverage.remembered(),
+            is_state_rebuilt: store.is_rebuilt,
+            ..summary
         })
     }
 
@@ -259,9 +274,14 @@ impl<'a> FolderSink<'a> {
 }
 
 impl Sink for FolderSink<'_> {
+    fn selection(&self) -> Option<&Selection> {
+        Some(&self.selection)
+    }
+
     fn earlier_names(&mut self, games: &Games) -> Result<EarlierNames> {
         self.summary.missing_inputs =
             self.coverage.remember(games.archive, self.store, self.options.prune)?;
+        self.store.change(|change| change.set_selection(&self.selection))?;
         self.stored = self.store.games()?;
         self.matches = matching::match_games(games, &self.stored, self.store, self.options)?;
         Ok(matching::earlier_names(games, &self.matches, &self.stored, self.options.prune))

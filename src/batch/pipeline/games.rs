@@ -48,7 +48,11 @@ impl<'a> Games<'a> {
     pub fn all(&self) -> impl Iterator<Item = PlannedGame<'a>> + use<'a> {
         let Self { archive, plan, .. } = *self;
         let planned = move |(place, game)| PlannedGame { place, game, members: plan.members(game), archive };
-        plan.games.iter().enumerate().map(planned).filter(|game| game.hand_count() > 0)
+        plan.games
+            .iter()
+            .enumerate()
+            .map(planned)
+            .filter(|game| game.game.is_selected && game.hand_count() > 0)
     }
 
     /// All games, so many at a time as are worth sharing among threads.

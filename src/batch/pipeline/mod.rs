@@ -5,6 +5,7 @@ mod block;
 mod cache;
 mod games;
 mod identity;
+mod select;
 mod source;
 mod workers;
 
@@ -19,13 +20,18 @@ use super::error::Result;
 use super::observer::Stage;
 use super::summary::Summary;
 use crate::export::csv::ReportRow;
-use crate::group::{Catalog, EarlierNames, Finding, Plan, RecordNo};
+use crate::group::{Catalog, EarlierNames, Finding, Plan, RecordNo, Selection};
 
 /// So many records' rows of the report are in memory at a time.
 const WAVE_RECORDS: usize = 4096;
 
 /// Where a run's results go. Its methods are called in this order.
 pub trait Sink {
+    /// The games that it takes; `None` for all.
+    fn selection(&self) -> Option<&Selection> {
+        None
+    }
+
     /// Sees the games under the names that they want, and says what earlier runs have claimed.
     fn earlier_names(&mut self, _games: &Games) -> Result<EarlierNames> {
         Ok(EarlierNames::default())
@@ -44,6 +50,9 @@ pub trait Sink {
 pub fn run(source: &dyn Source, cache: Cache, sink: &mut dyn Sink, workers: Workers) -> Result<Summary> {
     let archive = Archive::read(source, cache, workers)?;
     let mut plan = Plan::new(&archive)?;
+    if let Some(selection) = sink.selection().filter(|selection| !selection.is_everything()) {
+        select::apply(selection, &mut plan, &archive, workers)?;
+    }
     let earlier = sink.earlier_names(&Games { archive: &archive, plan: &plan, workers })?;
     plan.settle_names(&archive, &earlier)?;
     drop(earlier);
@@ -52,6 +61,7 @@ pub fn run(source: &dyn Source, cache: Cache, sink: &mut dyn Sink, workers: Work
     let mut summary = Summary {
         files: source.count() as u64,
         bytes: source.total_size(),
+        selection: sink.selection().cloned().unwrap_or_default(),
         games: games.all().count() as u64,
         hands: games.all().map(|game| game.hand_count()).sum(),
         ..Summary::default()
@@ -78,6 +88,10 @@ pub fn run(source: &dyn Source, cache: Cache, sink: &mut dyn Sink, workers: Work
 fn report_rows(archive: &Archive, plan: &Plan, numbers: &[RecordNo]) -> Result<Vec<ReportRow>> {
     let mut rows = Vec::new();
     for &number in numbers {
+        // A record that is too broken to have a game may be of a selected one.
+        if plan.game_of(number).is_some_and(|game| !game.is_selected) {
+            continue;
+        }
         let Some(facts) = plan.violations(archive, number)? else { continue };
         let (file, game) = (archive.file_name(number), plan.game_of(number).map_or("", |game| &game.name));
         rows.extend(facts.violations.into_iter().map(|violation| ReportRow {

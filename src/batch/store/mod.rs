@@ -20,6 +20,7 @@ use types::{Word, seal, unseal};
 use super::error::{Error, IoContext, Result};
 use super::observer::{Observer, keep_going};
 use super::out_dir::{OutDir, remove_any};
+use crate::group::Selection;
 
 const FILE: &str = "store.sqlite";
 /// 1 was the plain files of release 0.1.0.
@@ -204,6 +205,13 @@ impl Store {
         Ok(made_from.map(|finished| finished.map(|word| word.0)))
     }
 
+    /// The selection that the folder was filled with; `None` if no run has said.
+    pub fn selection(&self) -> Result<Option<Selection>> {
+        let json = self.one::<String>("SELECT value FROM settings WHERE name = 'selection'", [])?;
+        json.map(|json| serde_json::from_str(&json).map_err(|_| Error::DamagedState(self.path.clone())))
+            .transpose()
+    }
+
     /// When a run last ended with every current file as the store has it, by the file system's clock.
     pub fn verified_at(&self) -> Result<Option<SystemTime>> {
         let nanoseconds = self.one::<Word>("SELECT value FROM settings WHERE name = 'verified_at'", [])?;
@@ -322,5 +330,10 @@ impl Change<'_> {
             }
             None => self.run("DELETE FROM settings WHERE name = 'verified_at'", []),
         }
+    }
+
+    /// It is stored as JSON, so the names of its fields are part of the store's format.
+    pub fn set_selection(&self, selection: &Selection) -> Result<()> {
+        self.run("REPLACE INTO settings VALUES ('selection', ?)", [serde_json::json!(selection).to_string()])
     }
 }

@@ -9,7 +9,7 @@ use clap::{Args, Parser, Subcommand};
 use paipu::batch::bench::BenchOptions;
 use paipu::batch::review::ReviewOptions;
 use paipu::model::HandId;
-use paipu::{Code, Output};
+use paipu::{Code, Output, Period, Selection, Severity};
 
 const EXIT_STATUS: &str = "Exit status: 0 no errors, 1 some input had errors (the rest was done), 2 the run itself failed, 130 interrupted.";
 const REMEMBERED: &str = "OUT remembers its INPUTs: a run covers those of earlier runs too, until --forget.";
@@ -30,7 +30,7 @@ pub enum Command {
     Check(Check),
     /// Run mjai-reviewer over one player's games
     Review(Review),
-    /// Print a tenhou.net link for each hand of a file
+    /// Print a tenhou.net link for each hand
     Url(Url),
     /// Say what a code of the report means, or list all codes
     Explain {
@@ -59,6 +59,37 @@ pub struct Reading {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Selection of whole games (repeats of a flag are alternatives)")]
+pub struct Selecting {
+    /// Only games with this player, named exactly as in the games
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    player: Vec<String>,
+    /// Only this game, by its name in index.csv or by a record's id
+    #[arg(long, value_name = "ID", allow_hyphen_values = true)]
+    game: Vec<String>,
+    /// Only games whose title has this text
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Vec<String>,
+    /// Only games from this day, month or year on, such as 2026-03-01, 2026/3/1 or 2026-03
+    #[arg(long, value_name = "DATE")]
+    since: Vec<Period>,
+    /// Only games up to the end of this day, month or year
+    #[arg(long, value_name = "DATE")]
+    until: Vec<Period>,
+}
+
+impl Selecting {
+    pub fn selection(&self) -> Selection {
+        let mut selection = Selection::default();
+        (selection.players, selection.games, selection.titles) =
+            (self.player.clone(), self.game.clone(), self.title.clone());
+        selection.since = self.since.iter().map(|period| period.first).min();
+        selection.until = self.until.iter().map(|period| period.last).max();
+        selection
+    }
+}
+
+#[derive(Args)]
 #[command(mut_arg("inputs", |inputs| inputs.required(false)), after_help = REMEMBERED)]
 pub struct Convert {
     /// The output folder: new, empty, or from an earlier run, which is then carried on
@@ -79,6 +110,8 @@ pub struct Convert {
     pub forget: Vec<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
+    #[command(flatten)]
+    pub selecting: Selecting,
 }
 
 #[derive(Args)]
@@ -86,6 +119,19 @@ pub struct Check {
     /// Write the violations as CSV to FILE, or to standard output for -
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
+    /// Print each violation as one JSON object on a line
+    #[arg(long, conflicts_with = "report")]
+    pub json: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    /// Neither show these codes nor fail on them; separated by commas
+    #[arg(long, value_delimiter = ',', value_name = "CODES")]
+    pub allow: Vec<Code>,
+    /// Show only violations of this severity or worse; the exit status does not depend on it
+    #[arg(long, value_name = "LEVEL",
+          value_parser = PossibleValuesParser::new(Severity::ALL.map(Severity::name)).try_map(|name| name.parse::<Severity>()))]
+    pub severity: Option<Severity>,
     #[command(flatten)]
     pub reading: Reading,
 }
@@ -116,14 +162,17 @@ pub struct Review {
 
 #[derive(Args)]
 pub struct Url {
-    /// A file in any format that convert reads
-    pub file: PathBuf,
+    /// Files or folders, as for convert
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
     /// Link to the editor (tenhou.net/6), not the viewer (tenhou.net/5)
     #[arg(long)]
     pub editor: bool,
     /// Only this hand, such as E2, or S4.1 with one honba
     #[arg(long, value_name = "HAND")]
     pub hand: Option<HandId>,
+    #[command(flatten)]
+    pub selecting: Selecting,
 }
 
 #[derive(Args)]

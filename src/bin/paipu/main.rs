@@ -1,11 +1,11 @@
 //! The `paipu` command: parses arguments, calls the library and prints.
 
 mod cli;
+mod links;
 mod progress;
 mod show;
 
-use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Once;
@@ -13,10 +13,10 @@ use std::time::{Duration, Instant};
 
 use clap::{CommandFactory, Parser};
 use cli::{Cli, Command};
+use paipu::Severity;
 use paipu::batch::bench::BenchOptions;
 use paipu::batch::review::{Outcome, ReviewOptions};
-use paipu::batch::{self, ConvertOptions, Error, Report, Summary};
-use paipu::{Page, Severity};
+use paipu::batch::{self, CheckOptions, ConvertOptions, Error, Report, Summary};
 use progress::Progress;
 
 /// A sixth of a run's time goes to the system's allocator otherwise.
@@ -90,7 +90,7 @@ fn run(command: Command) -> Verdict {
         Command::Convert(arguments) => convert(&arguments)?,
         Command::Check(arguments) => check(&arguments, &mut stdout)?,
         Command::Review(arguments) => review(arguments)?,
-        Command::Url(arguments) => url(&arguments, &mut stdout)?,
+        Command::Url(arguments) => links::print(&arguments, &mut stdout)?,
         Command::Explain { code: Some(code) } => show::code(&mut stdout, code).map(|()| true)?,
         Command::Explain { code: None } => show::codes(&mut stdout).map(|()| true)?,
         Command::Synth(arguments) => synth(&arguments)?,
@@ -110,7 +110,7 @@ fn with_summary(
     quiet: bool,
     out: Option<&Path>,
     work: impl FnOnce(&Progress) -> Result<Summary, Failure>,
-) -> Verdict {
+) -> Result<Summary, Failure> {
     let (started, progress) = (Instant::now(), Progress::new(quiet)?);
     progress.exit_if_slow_to_stop(say_interrupted);
     let summary = work(&progress)?;
@@ -118,30 +118,37 @@ fn with_summary(
     if !quiet {
         show::summary(stderr(), &summary, out, started.elapsed())?;
     }
-    Ok(summary.count(Severity::Error) == 0)
+    Ok(summary)
 }
 
 fn convert(arguments: &cli::Convert) -> Verdict {
-    let cli::Convert { out, emit, force, prune, forget, reading } = arguments;
+    let cli::Convert { out, emit, force, prune, forget, reading, selecting } = arguments;
     let mut options = ConvertOptions::default();
     (options.emit, options.jobs) = (emit.iter().copied().collect(), reading.jobs);
     (options.force, options.prune, options.forget) = (*force, *prune, forget.clone());
-    with_summary(reading.quiet, Some(out), |progress| {
+    options.selection = selecting.selection();
+    let summary = with_summary(reading.quiet, Some(out), |progress| {
         Ok(batch::convert(&reading.inputs, out, &options, progress)?)
-    })
+    })?;
+    Ok(summary.count(Severity::Error) == 0)
 }
 
-fn check(cli::Check { report, reading }: &cli::Check, stdout: &mut (impl Write + Send)) -> Verdict {
-    with_summary(reading.quiet, None, |progress| {
-        let run = |report: Report| batch::check(&reading.inputs, report, reading.jobs, progress);
+fn check(arguments: &cli::Check, stdout: &mut (impl Write + Send)) -> Verdict {
+    let cli::Check { report, json, strict, allow, severity, reading } = arguments;
+    let mut options = CheckOptions::default();
+    (options.jobs, options.allow, options.severity) = (reading.jobs, allow.clone(), *severity);
+    let summary = with_summary(reading.quiet, None, |progress| {
+        let run = |report: Report| batch::check_with(&reading.inputs, report, &options, progress);
         let summary = match report {
             Some(path) if path == Path::new("-") => run(Report::Csv(stdout))?,
             Some(path) => run(Report::File(path))?,
+            None if *json => run(Report::Json(stdout))?,
             None => run(Report::Rows(&mut |row| show::row(&mut *stdout, row)))?,
         };
         stdout.flush()?;
         Ok(summary)
-    })
+    })?;
+    Ok(summary.count(Severity::Error) == 0 && !(*strict && summary.count(Severity::Warning) > 0))
 }
 
 fn review(arguments: cli::Review) -> Verdict {
@@ -155,45 +162,6 @@ fn review(arguments: cli::Review) -> Verdict {
     Ok(reviews
         .iter()
         .all(|review| matches!(review.outcome, Outcome::Reviewed | Outcome::Unchanged | Outcome::LeftOut)))
-}
-
-fn url(cli::Url { file, editor, hand }: &cli::Url, stdout: &mut impl Write) -> Verdict {
-    let name = file.to_string_lossy();
-    if file.is_dir() {
-        return Err(Failure::Usage(format!("{name} is a folder, but `url` takes one file")));
-    }
-    let input = File::open(file).map_err(|source| Error::Read { path: file.clone(), source })?;
-    let page = if *editor { Page::Editor } else { Page::Viewer };
-    let (mut is_sound, mut printed, mut passed_over) = (true, 0, Vec::new());
-    for record in paipu::read_records(&name, BufReader::new(input)) {
-        for played in &record.hands {
-            if hand.is_none_or(|hand| hand == played.hand.id) {
-                writeln!(stdout, "{}", paipu::url(page, &record, played))?;
-                printed += 1;
-            } else if passed_over.len() < 32 {
-                passed_over.push(played.hand.id.to_string());
-            }
-        }
-        // Other warnings are for `check` to give.
-        let is_wanted = |violation: &&paipu::Violation| {
-            hand.zip(violation.hand).is_none_or(|(wanted, about)| wanted == about)
-        };
-        for violation in record.violations.iter().filter(is_wanted) {
-            is_sound &= violation.code.severity() != Severity::Error;
-            if violation.code.severity() != Severity::Warning
-                || matches!(violation.code, paipu::Code::UrlTooLong | paipu::Code::GameCutOff)
-            {
-                show::violation(stderr(), &name, violation, true)?;
-            }
-        }
-    }
-    match hand {
-        _ if printed > 0 || !is_sound => Ok(is_sound),
-        Some(hand) if !passed_over.is_empty() => {
-            Err(Failure::Usage(format!("{name} has no hand {hand}, but {}", passed_over.join(", "))))
-        }
-        _ => Err(Failure::Usage(format!("{name} has no hand to link to"))),
-    }
 }
 
 fn synth(cli::Synth { out, games, seed }: &cli::Synth) -> Verdict {

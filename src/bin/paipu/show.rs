@@ -138,6 +138,9 @@ fn note(mut text: impl Write, about: &str, paths: &[PathBuf]) -> io::Result<()> 
 const PUT_ASIDE: &str = "Made edited outputs again, and put the edited versions aside";
 
 fn notes(mut text: impl Write, summary: &Summary) -> io::Result<()> {
+    if !summary.selection.is_everything() {
+        writeln!(text, "Took only the games of {}", printable(&summary.selection.to_string()))?;
+    }
     note(&mut text, "Passed over output folders", &summary.passed_over)?;
     note(&mut text, "Covered earlier inputs too, until --forget", &summary.remembered_inputs)?;
     note(

@@ -1,0 +1,29 @@
+//! Applies a selection to a run's games.
+
+use super::archive::Archive;
+use super::workers::Workers;
+use crate::batch::error::{Error, Result};
+use crate::group::{Game, Inventory, Plan, Selection};
+
+/// So many games are one piece of work for a thread.
+const GAMES_AT_ONCE: usize = 256;
+
+/// Marks the games that it leaves out. It is an error if that is all of them.
+pub fn apply(selection: &Selection, plan: &mut Plan, archive: &Archive, workers: Workers) -> Result<()> {
+    let picks = |game: &Game| {
+        let records = plan.facts(game, archive)?;
+        Ok(selection.picks(&records.iter().map(|record| record.labels(&game.name)).collect::<Vec<_>>()))
+    };
+    let chunks: Vec<_> = plan.games.chunks(GAMES_AT_ONCE).collect();
+    let picked = workers.map(&chunks, |games| games.iter().map(picks).collect::<Result<Vec<_>>>())?.concat();
+    if picked.contains(&true) {
+        plan.games.iter_mut().zip(picked).for_each(|(game, is_picked)| game.is_selected = is_picked);
+        return Ok(());
+    }
+    let mut inventory = Inventory::default();
+    for game in &plan.games {
+        workers.keep_going()?;
+        plan.facts(game, archive)?.iter().for_each(|record| inventory.add(&record.labels(&game.name)));
+    }
+    Err(Error::NothingSelected(inventory.explain(selection)))
+}
