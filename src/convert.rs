@@ -24,7 +24,7 @@ pub struct Conversion {
 /// Converts one file's content, of any format, compressed or not.
 ///
 /// `name` is the file's name or relative path, with `/`. It names a riichi game, and gives a bare
-/// tziakcha step its id. Bad input is no failure: it shows in [`Conversion::report`].
+/// tziakcha step its id. Bad input is no failure: it shows in [`report`](field@Conversion::report).
 ///
 /// ```
 /// use paipu::{Emit, Output, convert_bytes};
