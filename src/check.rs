@@ -53,7 +53,10 @@ fn check_chain(record: &mut Record) {
     let links: Option<Vec<_>> = record.hands.iter().map(|recorded| recorded.link).collect();
     let Some(links) = links else { return };
     let final_scores = record.keys.as_ref().and_then(tenhou::final_scores);
-    for (index, fault) in chain::check(&links, &record.header, final_scores) {
+    let mut faults = chain::check(&links, &record.header, final_scores.is_some());
+    let of_end = final_scores.and_then(|scores| chain::check_final_scores(&links, &record.header, scores));
+    faults.extend(of_end.map(|fault| (links.len() - 1, fault)));
+    for (index, fault) in faults {
         record.add_game_fault(index, fault);
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Labels;
 use crate::model::{BySeat, Date, Scores};
 use crate::record::{Origin, Record};
+use crate::rules::riichi::chain;
 use crate::violation::{Location, Violation};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,6 +18,8 @@ pub struct RecordFacts {
     pub date: Option<Date>,
     /// Before its first sound hand, and after its last.
     pub scores: Option<[Scores; 2]>,
+    /// Its sound hands, if they are riichi.
+    pub links: Vec<chain::Link>,
     pub violations: Vec<Violation>,
 }
 
@@ -30,6 +33,7 @@ impl RecordFacts {
         let Record { id, location, origin, header, hands, violations, .. } = record;
         let ends = hands.first().zip(hands.last());
         let scores = ends.map(|(first, last)| [first.hand.scores, last.hand.scores_after()]);
+        let links = hands.iter().filter_map(|recorded| recorded.link).collect();
         Self {
             id,
             location,
@@ -38,6 +42,7 @@ impl RecordFacts {
             title: header.title,
             date: header.date,
             scores,
+            links,
             violations,
         }
     }

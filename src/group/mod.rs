@@ -1,6 +1,7 @@
 //! Gathers records into games, wherever their files lie. It works on a small summary of each record, so
 //! that a million fit in memory, and loads more only to name a game or to describe a finding.
 
+mod chain;
 mod containers;
 mod facts;
 mod findings;
@@ -92,6 +93,8 @@ impl Plan {
         for game in &mut plan.games {
             game.name = names::wanted_name(catalog, game)?.0.into();
         }
+        let between_documents = chain::check(catalog, &plan)?;
+        plan.findings.extend(between_documents);
         Ok(plan)
     }
 

@@ -4,13 +4,21 @@ use paipu::{Output, convert_bytes};
 use serde_json::{Value, json};
 
 use crate::riichi_game::{rows, whole_game};
-use crate::support::{codes, convert, everything, output};
+use crate::support::{codes, convert, everything, fixture_json, lines, output};
 
 /// The game with only these hands, in this order.
 fn selected(game: &Value, places: impl IntoIterator<Item = usize>) -> Value {
     let mut log = game.clone();
     log["log"] = places.into_iter().map(|place| game["log"][place].clone()).collect();
     log
+}
+
+/// One document for each hand, as the editor saves a game. The last has the standings, if the game has any.
+pub fn one_hand_a_line(game: &Value) -> String {
+    let hands = game["log"].as_array().unwrap().len();
+    let mut documents: Vec<_> = (0..hands).map(|place| selected(game, [place])).collect();
+    documents[..hands - 1].iter_mut().for_each(|document| _ = document.as_object_mut().unwrap().remove("sc"));
+    lines(&documents)
 }
 
 fn message(log: &Value) -> String {
@@ -29,6 +37,7 @@ fn any_selection_of_hands_is_sound() {
             log.as_object_mut().unwrap().remove("sc");
         }
         assert_eq!(rows(&log), [""; 0], "{choice:07b}");
+        assert_eq!(rows(one_hand_a_line(&log)), [""; 0], "{choice:07b}");
     }
 }
 
@@ -130,4 +139,33 @@ fn a_cut_review_copy_breaks_no_chain() {
         codes(&convert_bytes("copy.json", copy.to_string().as_bytes(), everything())),
         ["result-claim"]
     );
+}
+
+#[test]
+fn a_fault_between_documents_is_placed_at_its_line() {
+    let mut log = whole_game();
+    log["log"][3][0][2] = 3.into();
+    let report = convert(one_hand_a_line(&log)).report;
+    let found: Vec<_> =
+        report.iter().map(|row| (row.violation.code.name(), row.violation.location.to_string())).collect();
+    assert_eq!(found, [("deposit-chain", "line 4".to_owned())]);
+    assert_eq!(rows(one_hand_a_line(&fixture_json("broken/mixed-rules.json"))), ["mixed-rules E1.1"]);
+}
+
+#[test]
+fn a_fault_within_one_of_a_games_documents_is_one_row() {
+    let mut game = whole_game();
+    game.as_object_mut().unwrap().remove("sc");
+    game["log"][3][0][2] = 3.into();
+    assert_eq!(rows(lines(&[selected(&game, 0..2), selected(&game, 2..7)])), ["deposit-chain E1.3"]);
+}
+
+#[test]
+fn a_further_game_of_the_same_players_is_not_out_of_order() {
+    let mut game = whole_game();
+    game.as_object_mut().unwrap().remove("sc");
+    assert_eq!(rows(one_hand_a_line(&game).repeat(2)), [""; 0]);
+    assert_eq!(rows(one_hand_a_line(&selected(&game, [4, 5, 4, 5]))), [""; 0]);
+    assert_eq!(rows(one_hand_a_line(&selected(&game, [4, 5, 6, 0, 1]))), [""; 0]);
+    assert_eq!(rows(one_hand_a_line(&selected(&game, [4, 5, 6, 0, 1, 2, 3]))), ["hand-order E1"]);
 }

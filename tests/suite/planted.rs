@@ -1,8 +1,9 @@
 //! The faults that people report in exporters, planted into every hand of sound games.
 
-use paipu::{Code, Output, convert_bytes};
+use paipu::{Code, Emit, Output, convert_bytes};
 use serde_json::{Value, json};
 
+use crate::chain::one_hand_a_line;
 use crate::real_data::files;
 use crate::recount::assert_counted_again;
 use crate::riichi_game::whole_game;
@@ -70,12 +71,9 @@ fn move_final_points(log: &mut Value, place: usize) -> Option<()> {
     (place == 0).then(|| add(&mut log["sc"][0], 100).and(add(&mut log["sc"][2], -100)))?
 }
 
-fn found(log: &Value) -> Vec<Code> {
-    let text = log.to_string();
-    paipu::read_records("x.json", text.as_bytes())
-        .flat_map(|record| record.violations)
-        .map(|row| row.code)
-        .collect()
+fn found(text: impl AsRef<[u8]>) -> Vec<Code> {
+    let report = convert_bytes("x.json", text.as_ref(), Emit::from_iter([])).report;
+    report.into_iter().map(|row| row.violation.code).filter(|&code| code != Code::EastOnly).collect()
 }
 
 /// Returns how many faults were planted.
@@ -89,7 +87,9 @@ fn assert_each_is_found(name: &str, game: &Value) -> usize {
                 let shows = |code: &Code| {
                     expected.contains(code) || (expected == CHAIN && *code == Code::WrongPayment)
                 };
-                assert!(found(&log).iter().any(shows), "{kind} in hand {place} of {name}: {:?}", found(&log));
+                for codes in [found(log.to_string()), found(one_hand_a_line(&log))] {
+                    assert!(codes.iter().any(shows), "{kind} in hand {place} of {name}: {codes:?}");
+                }
                 planted += 1;
             }
         }
@@ -127,9 +127,7 @@ fn the_outputs_of_real_games_raise_no_false_alarm() {
         for file in
             convert_bytes(&path, &bytes, everything()).files.iter().filter(|file| file.kind != Output::Mjai)
         {
-            let mut codes = found(&serde_json::from_slice(&file.bytes).unwrap());
-            codes.retain(|&code| code != Code::EastOnly);
-            assert_eq!(codes, [], "{}", file.path);
+            assert_eq!(found(&file.bytes), [], "{}", file.path);
         }
     }
 }
@@ -142,4 +140,19 @@ fn real_games_are_counted_again_from_their_moves() {
     real_games()
         .filter(|(.., game)| is_plain(game))
         .for_each(|(path, bytes, _)| assert_counted_again(&path, &bytes));
+}
+
+#[test]
+#[ignore = "needs PAIPU_REAL_DATA"]
+fn real_games_raise_nothing_a_hand_a_line_or_with_a_gap() {
+    for (path, _, mut game) in real_games() {
+        assert_eq!(found(one_hand_a_line(&game)), [], "{path}");
+        game.as_object_mut().unwrap().remove("sc");
+        let hands = game["log"].as_array().unwrap().len();
+        for gap in (1..hands).flat_map(|start| (start + 1..hands).take(3).map(move |end| start..end)) {
+            let mut log = game.clone();
+            log["log"].as_array_mut().unwrap().drain(gap.clone());
+            assert_eq!(found(log.to_string()), [], "{path} without {gap:?}");
+        }
+    }
 }

@@ -16,19 +16,15 @@ use crate::model::{HandId, Header, Scores, Seat};
 use crate::violation::{Code, Fault, Spot};
 
 /// The faults between these hands, each with the index of the hand that it is about.
-pub fn check(links: &[Link], header: &Header, final_scores: Option<Scores>) -> Vec<(usize, Fault)> {
+/// `is_finished` says that their log has final standings.
+pub fn check(links: &[Link], header: &Header, is_finished: bool) -> Vec<(usize, Fault)> {
     let mut found = Vec::new();
     // The hand before, as it should have started. One wrong start is one fault, not one on each side of it.
     let mut mended: Option<Link> = None;
     for (index, (before, link)) in (1..).zip(links.iter().zip(links.iter().skip(1))) {
         // Nothing after it can bear out the honba of a last draw, but a log with standings should be whole.
         let is_last_draw = index + 1 == links.len() && link.end.is_some_and(|end| !end.sequel.is_win());
-        let join = Join {
-            before,
-            start: link.start,
-            header,
-            may_skip_draws: !is_last_draw || final_scores.is_none(),
-        };
+        let join = Join { before, start: link.start, header, may_skip_draws: !is_last_draw || !is_finished };
         let follows_mended =
             mended.take().is_some_and(|mended| mended.possible_next().any(|next| next == link.start));
         let faults = if follows_mended { Vec::new() } else { join.faults() };
@@ -37,13 +33,31 @@ pub fn check(links: &[Link], header: &Header, final_scores: Option<Scores>) -> V
             found.extend(faults.into_iter().map(|fault| (index, fault)));
         }
     }
-    if let (Some(last), Some(final_scores)) = (links.last(), final_scores) {
-        let fault = |link: &Link| standings::check(link, final_scores, header);
-        let is_explained = mended.is_some_and(|mended| fault(&mended).is_none());
-        found.extend(fault(last).filter(|_| !is_explained).map(|fault| (links.len() - 1, fault)));
-    }
     check_house_rules(links, &mut found);
     found
+}
+
+/// The fault of a game's final scores, which is about its last hand.
+pub fn check_final_scores(links: &[Link], header: &Header, final_scores: Scores) -> Option<Fault> {
+    let (last, earlier) = links.split_last()?;
+    let fault = |link: &Link| standings::check(link, final_scores, header);
+    // If they fit the start that was due, it is the last hand's start that is wrong.
+    let due = earlier.last().and_then(Link::next).filter(|due| due.id == last.start.id);
+    fault(last).filter(|_| due.is_none_or(|start| fault(&last.starting_with(start)).is_some()))
+}
+
+/// Whether the scores show that two stretches of hands are of one game, in whatever order they stand.
+pub fn is_one_game(earlier: &[Link], later: &[Link]) -> bool {
+    let mut pairs = later.iter().flat_map(|link| earlier.iter().map(move |other| (other, link)));
+    let opens_game = |link: &Link| link.start.id == HandId::default();
+    // The scores tell even under a wrong round or honba, but all games open with the same.
+    let passes_scores_on = |first: &Link, second: &Link| {
+        let is_telling = |next: &Start| !opens_game(second) || next.scores != first.start.scores;
+        first.next().is_some_and(|next| next.has_points_of(&second.start) && is_telling(&next))
+    };
+    let are_two_openings = |(a, b): (&Link, &Link)| opens_game(a) && a.start == b.start;
+    !pairs.clone().any(are_two_openings)
+        && pairs.any(|(a, b)| passes_scores_on(a, b) || b.next() == Some(a.start))
 }
 
 /// The step from one hand to the next in a log.
