@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use crate::export::Unfit;
 use crate::group::Selection;
 use crate::violation::{Code, Severity};
 
@@ -30,6 +31,8 @@ pub struct Summary {
     pub violations: BTreeMap<Code, u64>,
     /// The hands whose review copy ends early or is left out.
     pub review_cuts: BTreeMap<Code, u64>,
+    /// The games that are no training data, if that was asked for.
+    pub unfit_for_training: BTreeMap<Unfit, u64>,
     /// Earlier outputs that no input makes any more, and that stay until they are pruned.
     pub left_over: u64,
     /// Earlier outputs that were removed.

@@ -20,9 +20,13 @@ pub trait Row {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReportRow {
+    /// The input, as its INPUT was spelled.
     pub file: String,
+    /// The record's id or the log's `ref`; may be empty.
     pub record: String,
+    /// The game's name; empty if unknown.
     pub game: String,
+    /// What is wrong, and where.
     pub violation: Violation,
 }
 
@@ -51,13 +55,21 @@ impl Row for ReportRow {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct IndexRow {
+    /// The input, as its INPUT was spelled.
     pub file: String,
+    /// The record's id or the log's `ref`; may be empty.
     pub record: String,
+    /// The game's name.
     pub game: String,
+    /// Its round and honba.
     pub hand: HandId,
+    /// The players, in the order of the outputs.
     pub names: BySeat<String>,
+    /// Its own file.
     pub hand_file: Option<String>,
+    /// Its container.
     pub game_file: Option<String>,
+    /// The review copy of its container.
     pub review_file: Option<String>,
     /// What ended the review copy early, or left the hand without one.
     pub review_cut: Option<Code>,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::csv::IndexRow;
 use super::prepared::{PreparedHand, PreparedRecord};
-use super::review;
+use super::{review, training};
 use crate::formats::mjai::write as mjai;
 use crate::formats::tenhou;
 use crate::formats::tenhou::write::Frame;
@@ -19,21 +19,39 @@ use crate::record::{LogKeys, Origin};
 /// A kind of output, each in a folder of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Output {
+    /// Containers: Tenhou JSON with several hands.
     Games,
+    /// Tenhou JSON with one hand a file.
     Hands,
+    /// What Mortal can take of each container.
     Review,
+    /// Each review copy, or else its container, as mjai events.
     Mjai,
+    /// Each whole riichi hanchan of four, as the gzipped mjai events that Mortal's loader takes.
+    Training,
 }
 
 impl Output {
-    pub const ALL: [Self; 4] = [Self::Games, Self::Hands, Self::Review, Self::Mjai];
+    /// Every kind.
+    pub const ALL: [Self; 5] = [Self::Games, Self::Hands, Self::Review, Self::Mjai, Self::Training];
 
+    /// Its folder, which is also its name in `--emit`.
     pub const fn folder(self) -> &'static str {
         match self {
             Self::Games => "games",
             Self::Hands => "hands",
             Self::Review => "review",
             Self::Mjai => "mjai",
+            Self::Training => "training",
+        }
+    }
+
+    /// How the names of its files end.
+    pub const fn extension(self) -> &'static str {
+        match self {
+            Self::Games | Self::Hands | Self::Review => ".json",
+            Self::Mjai => ".jsonl",
+            Self::Training => ".json.gz",
         }
     }
 }
@@ -45,22 +63,24 @@ impl FromStr for Output {
         Self::ALL
             .into_iter()
             .find(|output| output.folder() == name)
-            .ok_or("expected games, hands, review or mjai")
+            .ok_or("expected games, hands, review, mjai or training")
     }
 }
 
-/// The outputs to make. The default is all but mjai.
+/// The outputs to make. The default is games, hands and review.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Emit([bool; 4]);
+pub struct Emit([bool; Output::ALL.len()]);
 
 impl Emit {
     /// For a run that only checks.
-    pub const NOTHING: Self = Self([false; 4]);
+    pub const NOTHING: Self = Self([false; Output::ALL.len()]);
 
+    /// Whether nothing is to be made.
     pub fn is_empty(self) -> bool {
         self == Self::NOTHING
     }
 
+    /// Whether that kind is to be made.
     pub const fn has(self, output: Output) -> bool {
         self.0[output as usize]
     }
@@ -74,7 +94,7 @@ impl Default for Emit {
 
 impl FromIterator<Output> for Emit {
     fn from_iter<I: IntoIterator<Item = Output>>(outputs: I) -> Self {
-        let mut emit = Self([false; 4]);
+        let mut emit = Self([false; Output::ALL.len()]);
         outputs.into_iter().for_each(|output| emit.0[output as usize] = true);
         emit
     }
@@ -84,9 +104,11 @@ impl FromIterator<Output> for Emit {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct OutputFile {
+    /// What it is.
     pub kind: Output,
     /// Relative to the output folder, with `/`.
     pub path: String,
+    /// Its content.
     pub bytes: Vec<u8>,
     /// The rows of the index that it was made from.
     pub rows: Range<usize>,
@@ -96,6 +118,7 @@ pub struct OutputFile {
 struct Container<'a> {
     /// Its path below `games/`, less the extension.
     stem: String,
+    members: &'a [Member<'a>],
     names: &'a BySeat<String>,
     keys: Cow<'a, LogKeys>,
     /// Whether its `connection` still counts its hands rightly.
@@ -115,7 +138,7 @@ pub type Member<'a> = (Cow<'a, PreparedRecord>, Cow<'a, str>);
 
 impl<'a> Container<'a> {
     /// `None` if the records have no sound hand.
-    fn new(stem: String, members: &'a [Member]) -> Option<Self> {
+    fn new(stem: String, members: &'a [Member<'a>]) -> Option<Self> {
         let (mut hands, mut earlier) = (Vec::new(), 0);
         for (record, file) in members {
             let (first, length) = match &record.facts.origin {
@@ -135,7 +158,7 @@ impl<'a> Container<'a> {
         }
         let names = &members.iter().find(|(record, _)| !record.hands.is_empty())?.0.names;
         let is_complete = members.len() == 1 && hands.len() == earlier;
-        Some(Self { stem, names, keys, is_complete, hands })
+        Some(Self { stem, members, names, keys, is_complete, hands })
     }
 }
 
@@ -187,12 +210,25 @@ impl Rendered {
             self.index[rows.clone()].iter_mut().for_each(|row| row.game_file = Some(path.clone()));
         }
         if emit.has(Output::Review) || emit.has(Output::Mjai) {
-            self.add_review(container, rows, emit);
+            self.add_review(container, rows.clone(), emit);
+        }
+        if emit.has(Output::Training) {
+            self.add_training(container, rows);
+        }
+    }
+
+    /// Mortal cuts no hand of a game that is fit for it, so the review copy's events are the whole game's.
+    fn add_training(&mut self, container: &Container, rows: Range<usize>) {
+        let records: Vec<_> = container.members.iter().map(|(record, _)| &record.facts).collect();
+        if let (None, Some(record)) = (training::unfit(&records), records.first()) {
+            let hands: Vec<_> = container.hands.iter().map(|placed| &placed.hand.mjai).collect();
+            let bytes = training::gzip(&mjai::game(container.names, &record.rules, &hands));
+            self.add_file(Output::Training, &container.stem, bytes, rows);
         }
     }
 
     fn add_file(&mut self, kind: Output, stem: &str, bytes: Vec<u8>, rows: Range<usize>) -> String {
-        let path = [kind.folder(), "/", stem, if kind == Output::Mjai { ".jsonl" } else { ".json" }].concat();
+        let path = [kind.folder(), "/", stem, kind.extension()].concat();
         self.files.push(OutputFile { kind, path: path.clone(), bytes, rows });
         path
     }
@@ -229,7 +265,8 @@ impl Rendered {
         if emit.has(Output::Mjai) {
             let hands = hands().filter(|hand| !has_copy || hand.review_text().is_some());
             let events: Vec<_> = hands.map(|hand| &hand.mjai[..]).collect();
-            let has_three_seats = container.hands.iter().any(|placed| placed.record.has_three_seats);
+            let has_three_seats =
+                container.hands.iter().any(|placed| placed.record.facts.rules.has_three_seats());
             let bytes = mjai::game(container.names, &tenhou::rules_of(&keys, has_three_seats), &events);
             self.add_file(Output::Mjai, &container.stem, bytes, rows);
         }

@@ -24,9 +24,11 @@ mod mortal;
 pub(crate) mod prepared;
 mod review;
 mod stand_in;
+pub(crate) mod training;
 mod url;
 
 use mapping::LogHand;
+pub use training::Unfit;
 pub(crate) use url::url_of_json;
 pub use url::{Page, url};
 

@@ -8,9 +8,9 @@ use super::game::{Emit, Output};
 use super::hand_result::HandResult;
 use super::mapping::{self, LogHand};
 use super::review::{self, ReviewCopy};
-use crate::formats::mjai;
+use crate::formats::{mjai, tenhou};
 use crate::group::RecordFacts;
-use crate::model::{BySeat, HandId};
+use crate::model::{BySeat, HandId, Rules};
 use crate::record::{LogKeys, Record, RecordedHand};
 use crate::violation::Code;
 
@@ -21,7 +21,6 @@ pub struct PreparedRecord {
     /// In the order of the log's `name`.
     pub names: BySeat<String>,
     pub(super) keys: LogKeys,
-    pub(super) has_three_seats: bool,
     /// Its sound hands; none if nothing is to be written.
     pub hands: Vec<PreparedHand>,
 }
@@ -38,7 +37,7 @@ pub struct PreparedHand {
     pub(super) review: ReviewText,
     /// What ended the review copy early, or left the hand without one.
     pub(super) review_cut: Option<Code>,
-    /// The events of the review copy, or else of the whole hand. Empty unless mjai is asked for.
+    /// The events of the review copy, or else of the whole hand. Empty unless an output needs them.
     #[serde(with = "serde_bytes")]
     pub(super) mjai: Vec<u8>,
 }
@@ -54,15 +53,15 @@ pub(super) enum ReviewText {
 impl PreparedRecord {
     /// Writes out what the outputs of `emit` need.
     pub fn new(record: Record, emit: Emit) -> Self {
+        let final_scores = record.keys.as_ref().and_then(tenhou::final_scores);
         if emit.is_empty() {
-            let (names, keys, has_three_seats, hands) = Default::default();
-            return Self { facts: RecordFacts::of(record), names, keys, has_three_seats, hands };
+            let (names, keys, hands) = Default::default();
+            return Self { facts: RecordFacts::of(record, final_scores), names, keys, hands };
         }
         let (names, keys) = (mapping::names(&record).into_owned(), mapping::keys(&record).into_owned());
         let refusal = review::refusal(&record.header.rules, &keys);
         let hands = record.hands.iter().map(|hand| PreparedHand::new(&record, hand, refusal, emit)).collect();
-        let has_three_seats = record.header.rules.has_three_seats();
-        Self { facts: RecordFacts::of(record), names, keys, has_three_seats, hands }
+        Self { facts: RecordFacts::of(record, final_scores), names, keys, hands }
     }
 }
 
@@ -82,6 +81,7 @@ impl PreparedHand {
             ReviewCopy::Changed(copy) => (ReviewText::Changed(copy.text()), &**copy),
             ReviewCopy::LeftOut => (ReviewText::LeftOut, &whole),
         };
+        let is_riichi = matches!(record.header.rules, Rules::Riichi(_));
         Self {
             place: recorded.place,
             id: recorded.hand.id,
@@ -89,7 +89,7 @@ impl PreparedHand {
             result: HandResult::of(&recorded.hand, &record.header, mapping::rotation(&recorded.hand)),
             review,
             review_cut,
-            mjai: if emit.has(Output::Mjai) {
+            mjai: if emit.has(Output::Mjai) || (emit.has(Output::Training) && is_riichi) {
                 mjai::write::hand(&reviewed.hand, &record.header.rules)
             } else {
                 Vec::new()

@@ -1,6 +1,6 @@
 //! The chain between the hands of a riichi game that stand in different documents.
 
-use super::{Catalog, Finding, Game, Link, Plan, Problem, RecordFacts, RecordNo};
+use super::{Catalog, Finding, Game, Plan, Problem, RecordFacts, RecordNo};
 use crate::model::{HandId, Header};
 use crate::rules::riichi::chain;
 use crate::violation::Violation;
@@ -31,14 +31,10 @@ pub fn check<C: Catalog>(catalog: &C, plan: &Plan) -> Result<Vec<Finding>, C::Er
 /// Whether the documents `after` could be more of the game `before`.
 fn may_go_on<C: Catalog>(catalog: &C, before: &[RecordNo], after: &[RecordNo]) -> Option<bool> {
     let (last, first) = (catalog.summary(*before.last()?), catalog.summary(*after.first()?));
-    let (Link::Tenhou { table, is_finished, .. }, Link::Tenhou { table: next_table, span, .. }) =
-        (last.link, first.link)
-    else {
-        return None;
-    };
+    let (before, after) = (last.log()?, first.log()?);
     // A file of one hand a line may repeat the standings in each.
-    let is_new_game = is_finished && span.first == Some(HandId::default()) && last.hands > 1;
-    Some(last.file == first.file && table == next_table && !is_new_game)
+    let is_new_game = before.is_finished && after.span.first == Some(HandId::default()) && last.hands > 1;
+    Some(last.file == first.file && before.table == after.table && !is_new_game)
 }
 
 /// Documents that hold the hands of one game, in the order of their file.
@@ -58,7 +54,7 @@ impl Run {
         for &number in members {
             let facts = catalog.facts(number)?;
             run.links.extend(&facts.links);
-            run.is_finished = matches!(catalog.summary(number).link, Link::Tenhou { is_finished: true, .. });
+            run.is_finished = catalog.summary(number).log().is_some_and(|log| log.is_finished);
             run.contents.push((catalog.summary(number).content, facts.links.first().copied()));
             run.documents.push((number, facts));
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Labels;
-use crate::model::{BySeat, Date, Scores};
+use crate::model::{BySeat, Date, Rules, Scores};
 use crate::record::{Origin, Record};
 use crate::rules::riichi::chain;
 use crate::violation::{Location, Violation};
@@ -14,12 +14,15 @@ pub struct RecordFacts {
     pub location: Location,
     pub origin: Origin,
     pub names: BySeat<String>,
+    pub rules: Rules,
     pub title: String,
     pub date: Option<Date>,
     /// Before its first sound hand, and after its last.
     pub scores: Option<[Scores; 2]>,
     /// Its sound hands, if they are riichi.
     pub links: Vec<chain::Link>,
+    /// What its log gives as the scores at the end of the game.
+    pub final_scores: Option<Scores>,
     pub violations: Vec<Violation>,
 }
 
@@ -29,7 +32,7 @@ impl RecordFacts {
         Labels { game, record: &self.id, names: &self.names, title: &self.title, date: self.date }
     }
 
-    pub fn of(record: Record) -> Self {
+    pub fn of(record: Record, final_scores: Option<Scores>) -> Self {
         let Record { id, location, origin, header, hands, violations, .. } = record;
         let ends = hands.first().zip(hands.last());
         let scores = ends.map(|(first, last)| [first.hand.scores, last.hand.scores_after()]);
@@ -39,6 +42,8 @@ impl RecordFacts {
             location,
             origin,
             names: header.names,
+            rules: header.rules,
+            final_scores,
             title: header.title,
             date: header.date,
             scores,

@@ -71,7 +71,8 @@ fn violation<C: Catalog>(
     let (code, message) = match *problem {
         Problem::Prebuilt(ref violation) => return Ok(Violation::clone(violation)),
         Problem::Duplicate(kept) => {
-            (Code::Duplicate, format!("the same hand is taken from {}", source_of(kept)?))
+            let what = if hand.is_some() { "hand" } else { "game" };
+            (Code::Duplicate, format!("the same {what} is taken from {}", source_of(kept)?))
         }
         Problem::IdConflict(kept) => {
             (Code::IdConflict, format!("a different record with this id is taken from {}", source_of(kept)?))

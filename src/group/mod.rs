@@ -20,7 +20,7 @@ pub use facts::RecordFacts;
 pub use findings::{Finding, Problem};
 pub use names::{Claim, EarlierName, EarlierNames};
 pub use selection::{BadPeriod, Inventory, Labels, Period, Selection};
-pub use summary::{Link, RecordSummary, digest, digest_of_id};
+pub use summary::{RecordSummary, digest, digest_of_id};
 
 /// A record's place in path order.
 pub type RecordNo = u32;
@@ -87,7 +87,7 @@ impl Plan {
     pub fn new<C: Catalog>(catalog: &C) -> Result<Self, C::Error> {
         let summaries = catalog.summaries();
         let mut plan = Self { game_starts: vec![None; summaries.len()], ..Self::default() };
-        tenhou::group(summaries, &mut plan);
+        tenhou::group(catalog, &mut plan);
         tziakcha::group(summaries, &mut plan);
         plan.games.sort_unstable_by_key(|game| game.first);
         for game in &mut plan.games {
@@ -120,9 +120,14 @@ impl Plan {
         self.games.binary_search_by_key(&first, |game| game.first).ok().map(|place| &self.games[place])
     }
 
-    /// `all` has the broken and the dropped records too.
-    fn add_game(&mut self, all: &[RecordNo], members: &[RecordNo], named_after: NamedAfter) {
-        let Some(&first) = all.iter().min() else { return };
+    /// `all` has the broken and the dropped records too. Returns the first of them.
+    fn add_game(
+        &mut self,
+        all: &[RecordNo],
+        members: &[RecordNo],
+        named_after: NamedAfter,
+    ) -> Option<RecordNo> {
+        let &first = all.iter().min()?;
         all.iter().for_each(|&number| self.game_starts[number as usize] = Some(first));
         let start = self.members.len() as u32;
         self.members.extend(members);
@@ -133,6 +138,7 @@ impl Plan {
             is_selected: true,
             members: start..self.members.len() as u32,
         });
+        Some(first)
     }
 
     fn find(&mut self, record: RecordNo, problem: Problem) {

@@ -5,8 +5,9 @@ use std::num::{NonZeroU32, NonZeroU64};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::{Action, BySeat, Event, Fan, Hand, Scores, Seat, Tile, Worth};
-use crate::record::{Extra, Origin, Record, SessionPlace, Span};
+use crate::model::{Action, BySeat, Event, Fan, Hand, HandId, Rules, Scores, Seat, Tile, Worth};
+use crate::record::{Extra, Origin, Record, RecordedHand, SessionPlace, Span};
+use crate::rules::riichi::chain::Start;
 use crate::violation::Code;
 
 /// A digest of any value, the same on every machine. It changes with the value's type, so only a digest of
@@ -19,8 +20,9 @@ pub fn digest(value: &impl Serialize) -> u64 {
     }
 }
 
+/// Formats differ in the order of the starting tiles.
 fn digest_of_deal(hand: &Hand) -> u64 {
-    xxh3_64(hand.deal.0.map(|tiles| tiles.map(|tile| tile.index() as u8)).as_flattened())
+    xxh3_64(hand.deal.0.map(|tiles| Tile::sorted(tiles).map(|tile| tile.index() as u8)).as_flattened())
 }
 
 /// Equal for hands with the same start, the same moves and the same result.
@@ -73,7 +75,19 @@ pub struct RecordSummary {
 pub enum Link {
     None,
     Tziakcha(GameSlot),
-    Tenhou { table: u64, span: Span, is_finished: bool },
+    Tenhou(LogSlot),
+}
+
+/// A log's place in its game.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct LogSlot {
+    /// A digest of the players and the rules.
+    pub table: u64,
+    pub span: Span,
+    /// Whether it has final standings.
+    pub is_finished: bool,
+    /// For a log of one hand: digests of the table with its round and points, as the hand finds and leaves it.
+    pub states: Option<[u64; 2]>,
 }
 
 /// A tziakcha hand's place in its game, with digests in place of its texts and lists.
@@ -98,7 +112,7 @@ pub struct GameSlot {
 
 impl RecordSummary {
     pub fn of(record: &Record) -> Self {
-        let (header, keys) = (&record.header, record.keys.as_ref());
+        let header = &record.header;
         let (content, link) = match &record.origin {
             Origin::Unknown => (0, Link::None),
             Origin::Tziakcha(session) => {
@@ -107,12 +121,10 @@ impl RecordSummary {
                 (content, Link::Tziakcha(GameSlot::of(record, session)))
             }
             &Origin::Tenhou(span) => {
-                let deals: Vec<_> = record.hands.iter().map(|played| digest_of_deal(&played.hand)).collect();
-                let (table, is_finished) = (
-                    digest(&(&header.names, keys.map(|keys| (&keys.disp, &keys.rule)))),
-                    keys.is_some_and(|keys| keys.get(Extra::STANDINGS).is_some()),
-                );
-                (digest(&deals), Link::Tenhou { table, span, is_finished })
+                // A sum, so that it does not matter how a game is divided into documents.
+                let game = digest(&(&header.names, &header.title, header.rules));
+                let hands = record.hands.iter().map(|played| digest(&(game, digest_of_play(&played.hand))));
+                (hands.fold(0, u64::wrapping_add), Link::Tenhou(LogSlot::of(record, span)))
             }
         };
         let (hands, has_violations) = (record.hands.len() as u16, !record.violations.is_empty());
@@ -120,8 +132,36 @@ impl RecordSummary {
         Self { file: 0, content, hands, has_violations, is_unreadable, link }
     }
 
+    pub const fn log(&self) -> Option<&LogSlot> {
+        if let Link::Tenhou(log) = &self.link { Some(log) } else { None }
+    }
+
     pub const fn slot(&self) -> Option<&GameSlot> {
         if let Link::Tziakcha(slot) = &self.link { Some(slot) } else { None }
+    }
+}
+
+impl LogSlot {
+    fn of(record: &Record, span: Span) -> Self {
+        let (header, keys) = (&record.header, record.keys.as_ref());
+        let table = digest(&(&header.names, keys.map(|keys| (&keys.disp, &keys.rule))));
+        let states = |played: &RecordedHand| {
+            let Hand { id, deposits, scores, .. } = played.hand;
+            let left = match header.rules {
+                Rules::Riichi(_) => played.link?.next()?,
+                Rules::Mcr(_) => Start {
+                    id: HandId { round: id.round.checked_add(1)?, ..id },
+                    ..Start::by_deltas(&played.hand)
+                },
+            };
+            Some([Start { id, deposits, scores }, left].map(|state| digest(&(table, state))))
+        };
+        Self {
+            table,
+            span,
+            is_finished: keys.is_some_and(|keys| keys.get(Extra::STANDINGS).is_some()),
+            states: record.hands.first().filter(|_| span.hands == 1).and_then(states),
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 use super::{BySeat, Date, Kind, Seat};
 
 /// Who played, when, and by which rules.
@@ -30,7 +32,7 @@ impl Header {
 }
 
 /// The rules that a game was played by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Rules {
     /// Chinese Official, also known as Mahjong Competition Rules.
     Mcr(McrRules),
@@ -112,7 +114,7 @@ impl Rules {
 }
 
 /// The settings of a Chinese Official table. The default is the usual one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct McrRules {
     /// The fewest fan that win. Flowers do not count toward them.
     pub minimum_fan: u16,
@@ -132,7 +134,7 @@ impl Default for McrRules {
 
 /// The options of a riichi table, as far as logs state them. The default is a hanchan of four, with open
 /// tanyao and without red fives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RiichiRules {
     /// Three players: no 2m to 8m and no chi, and North can be set aside.
     pub has_three_seats: bool,

@@ -18,16 +18,20 @@ macro_rules! codes {
         }
 
         impl Code {
+            /// Every code.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
+            /// As the report spells it.
             pub const fn name(self) -> &'static str {
                 match self { $(Self::$variant => $name,)* }
             }
 
+            /// What it means for the output.
             pub const fn severity(self) -> Severity {
                 match self { $(Self::$variant => Severity::$severity,)* }
             }
 
+            /// What is wrong, in a sentence.
             pub const fn meaning(self) -> &'static str {
                 match self { $(Self::$variant => $meaning,)* }
             }
@@ -37,6 +41,7 @@ macro_rules! codes {
                 match self { $(Self::$variant => $consequence,)* }
             }
 
+            /// What the user can do about it.
             pub const fn remedy(self) -> &'static str {
                 match self { $(Self::$variant => $remedy,)* }
             }
@@ -186,7 +191,7 @@ codes! {
         "Tenhou has no flowers: it is written as a stand-in tile." "None.";
 
     // Games and outputs
-    Duplicate "duplicate" Skipped "The same hand was read from another place."
+    Duplicate "duplicate" Skipped "The same hand, or the same log, was read from another place."
         "It is written once." "None.";
     IdConflict "id-conflict" Error "Two different records have the same id."
         "The first in path order is written, the other is not." "Remove the wrong one.";

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::HandId;
 
+/// What a violation means for the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// The input is broken, and that hand is not written.
@@ -28,6 +29,7 @@ impl Severity {
     /// Every severity, the worst first.
     pub const ALL: [Self; 3] = [Self::Error, Self::Warning, Self::Skipped];
 
+    /// As the report spells it.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Error => "error",
@@ -54,8 +56,10 @@ impl fmt::Display for Severity {
     }
 }
 
+/// One thing that is wrong with an input.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Violation {
+    /// The kind of violation.
     pub code: Code,
     /// `None` when it concerns no one hand.
     pub hand: Option<HandId>,
@@ -66,6 +70,7 @@ pub struct Violation {
 }
 
 impl Violation {
+    /// One that concerns no one hand.
     pub fn new(code: Code, location: impl Into<Location>, message: impl Into<String>) -> Self {
         Self { code, hand: None, location: location.into(), message: message.into() }
     }

@@ -164,8 +164,8 @@ fn a_fault_within_one_of_a_games_documents_is_one_row() {
 fn a_further_game_of_the_same_players_is_not_out_of_order() {
     let mut game = whole_game();
     game.as_object_mut().unwrap().remove("sc");
-    assert_eq!(rows(one_hand_a_line(&game).repeat(2)), [""; 0]);
-    assert_eq!(rows(one_hand_a_line(&selected(&game, [4, 5, 4, 5]))), [""; 0]);
+    assert_eq!(rows(one_hand_a_line(&game).repeat(2)), ["duplicate "]);
+    assert_eq!(rows(one_hand_a_line(&selected(&game, [4, 5, 4, 5]))), ["duplicate "]);
     assert_eq!(rows(one_hand_a_line(&selected(&game, [4, 5, 6, 0, 1]))), [""; 0]);
     assert_eq!(rows(one_hand_a_line(&selected(&game, [4, 5, 6, 0, 1, 2, 3]))), ["hand-order E1"]);
 }

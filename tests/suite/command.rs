@@ -195,11 +195,13 @@ fn no_two_games_share_a_path_and_none_escapes() {
         record["belongs"] = id.as_str().into();
         sandbox.write(format!("in/{number}.json"), record.to_string());
     }
-    let (xml, json) =
-        (fs::read(fixture("tenhou/game.xml")).unwrap(), fixture_json("tenhou/ron.json").to_string());
+    let (xml, json) = (
+        fs::read_to_string(fixture("tenhou/game.xml")).unwrap(),
+        fixture_json("tenhou/ron.json").to_string(),
+    );
     ["in/a/x.xml", "in/b/x.xml", "more/a/x.xml", "in/a.xml", "in/abc-E.xml", "in/a.json/x.xml"]
         .iter()
-        .for_each(|path| sandbox.write(path, &xml));
+        .for_each(|path| sandbox.write(path, xml.replacen("n0=\"", &format!("n0=\"{path}"), 1)));
     sandbox.write("in/a/x.json", json);
     sandbox.run("convert more in -o deep/er/out").exits(0);
 

@@ -11,6 +11,7 @@ mod fan;
 mod gate;
 #[cfg(unix)]
 mod keeping;
+mod grouping;
 mod limits;
 #[cfg(unix)]
 mod migration;
@@ -41,4 +42,5 @@ mod streaming;
 mod support;
 mod tenhou;
 mod three_players;
+mod training;
 mod tziakcha;

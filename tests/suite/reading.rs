@@ -132,7 +132,9 @@ fn documents_are_found_after_text_and_broken_lines_however_they_are_set() {
         (format!("{{\"cut\":\"\n\u{FEFF}{log}\n"), 1),
         (format!("{{\"cut\":\"\n[{log},{log}]\n"), 2),
     ] {
-        assert_eq!(convert_bytes("x.txt", text.as_bytes(), everything()).index.len(), hands, "{text}");
+        let conversion = convert_bytes("x.txt", text.as_bytes(), everything());
+        let copies = codes(&conversion).iter().filter(|&&code| code == "duplicate").count();
+        assert_eq!((conversion.index.len(), copies), (1, hands - 1), "{text}");
     }
 }
 

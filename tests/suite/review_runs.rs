@@ -10,7 +10,7 @@ fn converted(games: &[(&str, [&str; 4])]) -> Sandbox {
     for (name, players) in games {
         let mut log =
             fixture_json(if name.starts_with("east") { "broken/east-only.json" } else { "tenhou/ron.json" });
-        log["name"] = json!(players);
+        (log["name"], log["title"]) = (json!(players), json!([name, ""]));
         sandbox.write(format!("in/{name}.json"), log.to_string());
     }
     sandbox.convert("").exits(0);

@@ -12,7 +12,7 @@ pub fn assert_sound(bytes: &[u8]) {
         conversion.report
     );
     assert!(!conversion.report.is_empty() || !conversion.index.is_empty());
-    for file in conversion.files.iter().filter(|file| file.kind != Output::Mjai) {
+    for file in conversion.files.iter().filter(|file| !matches!(file.kind, Output::Mjai | Output::Training)) {
         let again = convert_bytes("x.json", &file.bytes, everything);
         assert!(
             again.report.iter().all(|row| row.violation.code.severity() == Severity::Warning),

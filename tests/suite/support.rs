@@ -24,8 +24,9 @@ pub fn fixture_json(path: &str) -> Value {
     serde_json::from_slice(&fs::read(fixture(path)).unwrap()).unwrap()
 }
 
+/// Every kind of output that is plain text.
 pub fn everything() -> Emit {
-    Output::ALL.into_iter().collect()
+    [Output::Games, Output::Hands, Output::Review, Output::Mjai].into_iter().collect()
 }
 
 /// Converts it as `x.json`, into every kind of output.

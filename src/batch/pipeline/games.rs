@@ -1,11 +1,14 @@
 //! A run's games, as a sink gets them. A game is loaded only when the sink asks for its files.
 
+use std::collections::BTreeMap;
+
 use super::archive::Archive;
 use super::identity::HandIdentity;
 use super::workers::Workers;
 use crate::batch::error::Result;
 use crate::export::csv::IndexRow;
-use crate::export::game::{OutputFile, Rendered};
+use crate::export::game::{Output, OutputFile, Rendered};
+use crate::export::training::{self, Unfit};
 use crate::group::{self, Catalog, Finding, Game, Plan, Problem, RecordNo, digest};
 use crate::read::guard;
 
@@ -53,6 +56,22 @@ impl<'a> Games<'a> {
             .enumerate()
             .map(planned)
             .filter(|game| game.game.is_selected && game.hand_count() > 0)
+    }
+
+    /// How many games are left out of the training data, for each reason.
+    pub fn unfit_for_training(&self) -> Result<BTreeMap<Unfit, u64>> {
+        let mut counts = BTreeMap::new();
+        for wave in self.waves().filter(|_| self.archive.emit().has(Output::Training)) {
+            let unfit = |game: &PlannedGame| {
+                Ok(training::unfit(&self.plan.facts(game.game, self.archive)?.iter().collect::<Vec<_>>()))
+            };
+            self.workers
+                .map(&wave, unfit)?
+                .into_iter()
+                .flatten()
+                .for_each(|why| *counts.entry(why).or_default() += 1);
+        }
+        Ok(counts)
     }
 
     /// All games, so many at a time as are worth sharing among threads.

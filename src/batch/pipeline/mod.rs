@@ -64,6 +64,7 @@ pub fn run(source: &dyn Source, cache: Cache, sink: &mut dyn Sink, workers: Work
         selection: sink.selection().cloned().unwrap_or_default(),
         games: games.all().count() as u64,
         hands: games.all().map(|game| game.hand_count()).sum(),
+        unfit_for_training: games.unfit_for_training()?,
         ..Summary::default()
     };
     workers.observer.start(Stage::Writing, summary.hands);

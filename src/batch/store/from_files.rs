@@ -77,6 +77,7 @@ pub fn add_unlisted(out: &OutDir, games: &mut Vec<ListedGame>) -> bool {
             let stem = stem_of(&path);
             let is_tziakcha = match kind {
                 Output::Mjai => is_mjai(out, &path).then(|| !places.contains_key(stem)),
+                Output::Training => path.ends_with(kind.extension()).then_some(false),
                 _ => with_log(out, &path, |log| {
                     log.rule["disp"].as_str().is_some_and(|rule| rule.starts_with("国標"))
                 }),

@@ -103,7 +103,7 @@ impl StoredGame {
 /// An output's path less its kind's folder and its extension.
 pub fn stem_of(path: &str) -> &str {
     let below = path.split_once('/').map_or(path, |(_, below)| below);
-    below.rsplit_once('.').map_or(below, |(stem, _)| stem)
+    kind_of(path).and_then(|kind| below.strip_suffix(kind.extension())).unwrap_or(below)
 }
 
 impl StoredFile {

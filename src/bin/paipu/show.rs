@@ -100,6 +100,15 @@ pub fn summary(
         let cut = count(summary.review_cuts.values().sum(), "hand");
         writeln!(text, "Review copies cut short or leave out {cut}: {}", commonest(&summary.review_cuts))?;
     }
+    if !summary.unfit_for_training.is_empty() {
+        let games = count(summary.unfit_for_training.values().sum(), "game");
+        let reasons: Vec<_> = summary
+            .unfit_for_training
+            .iter()
+            .map(|(why, &games)| format!("{why} {}", HumanCount(games)))
+            .collect();
+        writeln!(text, "Training data leaves out {games}: {}", reasons.join(", "))?;
+    }
     if summary.left_over > 0 {
         writeln!(
             text,

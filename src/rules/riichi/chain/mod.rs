@@ -12,7 +12,7 @@ pub use link::{End, Link, Sequel, Start};
 
 use super::recount::deposits;
 use super::score::{HouseRule, HouseRules};
-use crate::model::{HandId, Header, Scores, Seat};
+use crate::model::{HandId, Header, Rules, Scores, Seat};
 use crate::violation::{Code, Fault, Spot};
 
 /// The faults between these hands, each with the index of the hand that it is about.
@@ -44,6 +44,13 @@ pub fn check_final_scores(links: &[Link], header: &Header, final_scores: Scores)
     // If they fit the start that was due, it is the last hand's start that is wrong.
     let due = earlier.last().and_then(Link::next).filter(|due| due.id == last.start.id);
     fault(last).filter(|_| due.is_none_or(|start| fault(&last.starting_with(start)).is_some()))
+}
+
+/// Whether these are all the hands of a game, from its first to its last, each following from the one before.
+pub fn is_whole_game(links: &[Link], rules: &Rules, final_scores: Option<Scores>) -> bool {
+    links.first().is_some_and(|first| first.start.id == HandId::default())
+        && links.array_windows().all(|[before, link]| before.next() == Some(link.start))
+        && links.last().is_some_and(|last| standings::is_last(last, rules, final_scores))
 }
 
 /// Whether the scores show that two stretches of hands are of one game, in whatever order they stand.

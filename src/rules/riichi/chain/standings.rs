@@ -32,6 +32,13 @@ pub fn check(last: &Link, found: Scores, header: &Header) -> Option<Fault> {
     Some(Fault::new(Code::FinalScores, Spot::FinalScores, message))
 }
 
+/// Whether the game ends with this hand: as its final scores say, or else by the usual rules.
+pub fn is_last(last: &Link, rules: &Rules, final_scores: Option<Scores>) -> bool {
+    last.next().is_some_and(|left| {
+        final_scores.map_or_else(|| must_end(last, &left, rules), |found| is_final_form(&left, found, rules))
+    })
+}
+
 /// Whether `found` is what the last hand left. Deposits on the table go to the leaders, or to nobody.
 fn is_final_form(left: &Start, found: Scores, rules: &Rules) -> bool {
     let best = rules.seats().iter().map(|&seat| left.scores[seat]).max();
