@@ -24,6 +24,7 @@ mod position;
 mod properties;
 mod reading;
 mod real_data;
+mod recipes;
 mod recount;
 #[cfg(unix)]
 mod remembering;
