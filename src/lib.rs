@@ -1,14 +1,19 @@
 //! Converts mahjong records into tenhou.net/6 JSON that mjai-reviewer accepts, and says exactly what is
 //! wrong with each record that it cannot convert.
 //!
-//! It reads tziakcha.net's Chinese Official records, Tenhou's mjlog XML and Tenhou JSON.
+//! It reads tziakcha.net's Chinese Official records, Tenhou's mjlog XML, Tenhou JSON and mjai logs.
 //!
-//! - [`convert_bytes`] converts one file in memory, and [`convert_files`] several together.
-//! - [`read_records`] streams one file's checked hands as the [`model`].
-//! - [`batch`] converts or checks whole directories, as the `paipu` command does.
-//!
-//! Data flows one way: `batch` walks, `read` fills the `model`, `rules` replays and checks it, `group`
-//! gathers games, and `write` makes the bytes.
+//! | to | use |
+//! | --- | --- |
+//! | convert or check whole archives, as the `paipu` command does | [`batch`] |
+//! | convert one file in memory, or group and convert several | [`convert_bytes`], [`convert_files`] |
+//! | read one file's hands as the [`model`], checked or not | [`read_records`], [`parse_records`], [`check()`] |
+//! | replay a hand, and list legal moves | [`rules::Position`] |
+//! | build a hand, and check it | [`record::Record::new`], [`rules::check`] |
+//! | write Tenhou JSON, mjai or a link | [`export`] |
+//! | rank the moves of a Chinese Official hand | [`advice`] |
+
+#![deny(missing_docs)]
 
 pub mod advice;
 pub mod batch;

@@ -39,6 +39,26 @@ pub struct Record {
 
 impl Record {
     /// A record of hands that were built in memory, to be checked or written.
+    ///
+    /// ```
+    /// use paipu::model::{Action, BySeat, Event, Hand, HandId, Header, Kind, Tile};
+    /// use paipu::record::Record;
+    ///
+    /// // Each seat is dealt the same 13 kinds, and the dealer discards the tile that they draw.
+    /// let tiles = std::array::from_fn(|kind| Tile::plain(Kind::new(kind as u8).unwrap()));
+    /// let mut hand = Hand::new(HandId::default(), BySeat([tiles; 4]));
+    /// (hand.scores, hand.indicators) = (BySeat([25000; 4]), vec![Tile::plain(Kind::WHITE)]);
+    /// let tile = Tile::plain(Kind::EAST);
+    /// for action in [Action::Draw(tile), Action::Discard { tile, tsumogiri: true, riichi: false }] {
+    ///     hand.events.push(Event { seat: hand.dealer, action });
+    /// }
+    ///
+    /// let mut record = Record::new(Header::default(), [hand]);
+    /// paipu::check(&mut record);
+    /// assert_eq!(record.violations, []);
+    /// let json = String::from_utf8(paipu::export::tenhou_json(&record)).unwrap();
+    /// assert!(json.contains(",[41],[60],"));
+    /// ```
     pub fn new(header: Header, hands: impl IntoIterator<Item = Hand>) -> Self {
         let mut span = Span::default();
         let hands = hands.into_iter().map(|hand| {

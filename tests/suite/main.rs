@@ -9,9 +9,10 @@ mod consumers;
 mod engine;
 mod fan;
 mod gate;
+mod grouping;
 #[cfg(unix)]
 mod keeping;
-mod grouping;
+mod layers;
 mod limits;
 #[cfg(unix)]
 mod migration;
