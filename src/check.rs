@@ -39,6 +39,10 @@ pub fn check(record: &mut Record) {
             (Code::WrongYaku | Code::WrongPayment, _) => is_well_formed,
             _ => true,
         });
+        // A wrong result would make all its details wrong too.
+        if !recorded.remarks.is_empty() && faults.is_empty() {
+            faults = riichi::check_remarks(&recorded.hand, &record.header, &recorded.remarks);
+        }
         if is_well_formed && !faults.iter().any(Fault::is_error) {
             limits::check_moves(record, recorded, &mut faults);
         }
@@ -52,7 +56,7 @@ pub fn check(record: &mut Record) {
 fn check_chain(record: &mut Record) {
     let links: Option<Vec<_>> = record.hands.iter().map(|recorded| recorded.link).collect();
     let Some(links) = links else { return };
-    let final_scores = record.keys.as_ref().and_then(tenhou::final_scores);
+    let final_scores = record.keys.as_ref().and_then(tenhou::final_scores).or(record.final_scores);
     let mut faults = chain::check(&links, &record.header, final_scores.is_some());
     let of_end = final_scores.and_then(|scores| chain::check_final_scores(&links, &record.header, scores));
     faults.extend(of_end.map(|fault| (links.len() - 1, fault)));

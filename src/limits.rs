@@ -14,7 +14,9 @@ pub const NESTING: usize = 128;
 pub const ACTIONS: usize = 2000;
 /// Takes, or discards, of one player in a Tenhou JSON hand.
 pub const MOVES_PER_PLAYER: usize = 200;
-/// Hands of one Tenhou log.
+/// Moves and indicators of one mjai hand. So many always fit a Tenhou JSON hand.
+pub const MJAI_MOVES: usize = 2 * MOVES_PER_PLAYER - 2;
+/// Hands of one log.
 pub const HANDS: usize = 1000;
 /// Records of a bundle that is read as one document.
 pub const RECORDS: usize = 10_000;

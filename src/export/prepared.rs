@@ -53,7 +53,7 @@ pub(super) enum ReviewText {
 impl PreparedRecord {
     /// Writes out what the outputs of `emit` need.
     pub fn new(record: Record, emit: Emit) -> Self {
-        let final_scores = record.keys.as_ref().and_then(tenhou::final_scores);
+        let final_scores = record.keys.as_ref().and_then(tenhou::final_scores).or(record.final_scores);
         if emit.is_empty() {
             let (names, keys, hands) = Default::default();
             return Self { facts: RecordFacts::of(record, final_scores), names, keys, hands };

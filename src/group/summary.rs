@@ -159,7 +159,8 @@ impl LogSlot {
         Self {
             table,
             span,
-            is_finished: keys.is_some_and(|keys| keys.get(Extra::STANDINGS).is_some()),
+            is_finished: record.final_scores.is_some()
+                || keys.is_some_and(|keys| keys.get(Extra::STANDINGS).is_some()),
             states: record.hands.first().filter(|_| span.hands == 1).and_then(states),
         }
     }

@@ -11,7 +11,7 @@ pub(crate) use findings::{Fragment, Missing};
 pub use origin::{Origin, SessionPlace, Span};
 pub use wording::{Extra, LogKeys, Note, Wording};
 
-use crate::model::{Hand, Header};
+use crate::model::{Hand, Header, Remark, Scores};
 use crate::rules::riichi::chain::Link;
 use crate::violation::{Code, Location, Spot, Violation};
 
@@ -29,6 +29,8 @@ pub struct Record {
     pub header: Header,
     /// What a Tenhou log says besides, to come out as it went in; `None` for other sources.
     pub keys: Option<LogKeys>,
+    /// The scores at the end of the game, where the source states them outside of `keys`.
+    pub final_scores: Option<Scores>,
     /// The hands that are well formed. Checking takes out those that have an error.
     pub hands: Vec<RecordedHand>,
     /// What is wrong with it.
@@ -92,6 +94,8 @@ pub struct RecordedHand {
     pub wording: Option<Wording>,
     /// What checking found of a riichi hand's place in its game.
     pub(crate) link: Option<Link>,
+    /// What its source says about the result besides.
+    pub(crate) remarks: Vec<Remark>,
     map: Arc<dyn SourceMap>,
     /// How many of the record's violations come before those that checking finds in this hand.
     rows_before: usize,
@@ -99,7 +103,15 @@ pub struct RecordedHand {
 
 impl RecordedHand {
     pub(crate) fn new(place: u16, hand: Hand, map: impl SourceMap + 'static) -> Self {
-        Self { place, hand, wording: None, link: None, map: Arc::new(map), rows_before: 0 }
+        Self {
+            place,
+            hand,
+            wording: None,
+            link: None,
+            remarks: Vec::new(),
+            map: Arc::new(map),
+            rows_before: 0,
+        }
     }
 
     /// Where that part of the hand stands in its document.

@@ -113,6 +113,10 @@ codes! {
         "It is passed over; paipu downloads nothing." "Download the logs, and convert those files.";
     ThreePlayers "three-players" Skipped "The game has three players. It stands in the index as `review_cut`, and never in the report."
         "The game is converted, but mjai-reviewer refuses it, so it gets no review copy." "None.";
+    HiddenTiles "hidden-tiles" Skipped "An mjai log is one seat's view: the other players' tiles are `?`."
+        "It is passed over, as a Tenhou log needs all tiles." "Convert the server's log of the game, which has them.";
+    NotRiichi "not-riichi" Skipped "An mjai log is of a Chinese Official game, as its payments show."
+        "It is passed over: mjai has no flowers and no fan, and as riichi every result would be wrong." "Convert the records that it was made from.";
     NoTenhouKeys "no-tenhou-keys" Skipped "A majojson file has no Tenhou keys; only a complete riichi game has them."
         "It is passed over." "Export a complete riichi game.";
 
@@ -123,7 +127,7 @@ codes! {
         "The hand is not written." "Download the record again, or fix the tool that wrote it.";
     FieldDefaulted "field-defaulted" Warning "A field that play does not depend on is missing or unusable."
         "A default is written in its place, or it is left out." "Download the record again, or fix the tool that wrote it.";
-    UnknownTile "unknown-tile" Error "A number that should be a tile is none."
+    UnknownTile "unknown-tile" Error "A number or a name that should be a tile is none."
         "The hand is not written." "Fix the tool that wrote it.";
 
     // Play, in any format
@@ -155,11 +159,11 @@ codes! {
         "The hand is not written." "Download the record again.";
     BadDice "bad-dice" Error "`d` is not four dice from 1 to 6."
         "The deal is unknown, so the hand is not written." "Download the record again.";
-    BadRound "bad-round" Error "`i` is not from 0 to 15."
+    BadRound "bad-round" Error "`i` is not from 0 to 15, or an mjai hand's `bakaze` and `kyoku` name no round."
         "The hand is not written." "Download the record again.";
-    PlayerCount "player-count" Error "The record does not list four players."
+    PlayerCount "player-count" Error "The record does not list four players, or an mjai hand has another number of them than its game."
         "The hand is not written." "Download the record again.";
-    UnknownAction "unknown-action" Error "An action's type is not from 0 to 9."
+    UnknownAction "unknown-action" Error "An action's type is not from 0 to 9, or an mjai event's is unknown."
         "The hand is not written." "Download the record again. If the site has added a type, report it as a bug.";
     WrongDraw "wrong-draw" Error "A draw or a flower's replacement is not the wall's next tile."
         "The hand is not written." "The wall, the dice or the action is damaged; download the record again.";
@@ -169,7 +173,7 @@ codes! {
         "The hand is not written." "Download the record again.";
     ResultFlags "result-flags" Warning "`b` and the actions disagree on the discarder or on a false win."
         "The discarder is taken from the actions, the penalties from `b`." "Compare the hand with the site's replay.";
-    HandMismatch "hand-mismatch" Warning "`y.h` differs from the tiles that the replay gives the winner."
+    HandMismatch "hand-mismatch" Warning "The tiles that a result shows differ from the replay's: tziakcha's `y.h`, or mjai's `pai`, `hora_tehais` or `tenpais`."
         "The hand is written as it was played." "Compare the hand with the site's replay.";
     FanSum "fan-sum" Warning "The listed fan do not add up to `f`, or `f` differs from the win action's."
         "The result is written with `f` and the list as they stand." "Compare the hand with the site's replay.";
@@ -201,7 +205,7 @@ codes! {
         "The game's containers have gaps." "Download them and run again.";
     PlayersChanged "players-changed" Warning "The players differ within one round."
         "A further container starts at this hand." "Check that the records belong to one game.";
-    GameCutOff "game-cut-off" Warning "An mjlog file ends before its game does."
+    GameCutOff "game-cut-off" Warning "An mjlog or mjai log ends before its game does."
         "Its finished hands are written, without final standings." "Download it again once the game has ended.";
     InputsGone "inputs-gone" Warning "A container holds hands whose inputs are gone."
         "It is left as it is, so it lacks any hands that came since." "Bring the inputs back, or run with `--prune`.";

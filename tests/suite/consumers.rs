@@ -23,7 +23,9 @@ pub fn assert_reviewer_agrees(input: &Path) {
     let stems: Vec<_> =
         out.keys().filter_map(|path| path.strip_prefix("mjai/")?.strip_suffix(".jsonl")).collect();
     assert!(!stems.is_empty());
-    for stem in stems {
+    let of_three: Vec<_> =
+        sandbox.csv("index").into_iter().filter(|row| row["review_cut"] == "three-players").collect();
+    for stem in stems.into_iter().filter(|&stem| of_three.iter().all(|row| row["game"] != stem)) {
         let of_container = events_of(&format!("games/{stem}.json"));
         let review = format!("review/{stem}.json");
         let expected = if out.contains_key(&review) { events_of(&review) } else { of_container };
@@ -43,5 +45,7 @@ fn our_events_are_the_reviewers_for_synthetic_games() {
 #[test]
 #[ignore = "needs MJAI_REVIEWER and PAIPU_REAL_DATA"]
 fn our_events_are_the_reviewers_for_real_games() {
-    assert_reviewer_agrees(&crate::real_data::folder(""));
+    for below in ["tziakcha", "tenhou", "mjai"] {
+        assert_reviewer_agrees(&crate::real_data::folder(below));
+    }
 }

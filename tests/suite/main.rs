@@ -16,6 +16,7 @@ mod layers;
 mod limits;
 #[cfg(unix)]
 mod migration;
+mod mjai;
 mod mjlog;
 mod mjlog_builder;
 #[cfg(unix)]

@@ -160,7 +160,7 @@ fn what_lies_beside_records_is_skipped() {
     ] {
         assert_eq!(codes(&convert(&document)), ["not-a-record"], "{document}");
     }
-    assert_eq!(codes(&convert("{\"type\":\"tsumo\"}\n".repeat(500))), ["not-a-record"]);
+    assert_eq!(codes(&convert("{\"type\":\"note\"}\n".repeat(500))), ["not-a-record"]);
     assert_eq!(codes(&convert_bytes("notes.txt", b"Downloaded on Monday.", everything())), ["not-a-record"]);
 }
 

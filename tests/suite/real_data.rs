@@ -161,3 +161,41 @@ fn every_move_that_was_made_is_listed_as_legal() {
             .for_each(|record| crate::position::assert_views_agree(&record));
     }
 }
+
+#[test]
+#[ignore = "needs PAIPU_REAL_DATA"]
+fn each_dialect_of_mjai_converts_without_a_row_unless_it_hides_tiles() {
+    for (path, bytes) in files("mjai", &[""]) {
+        let (conversion, text) =
+            (convert_bytes(&path, &bytes, everything()), String::from_utf8_lossy(&bytes));
+        if text.lines().any(|line| line.contains("start_kyoku") && line.contains('?')) {
+            assert!(
+                conversion.index.is_empty() && codes(&conversion).iter().all(|&code| code == "hidden-tiles")
+            );
+        } else {
+            assert_eq!(conversion.report, [], "{path}");
+            assert_eq!(conversion.index.len(), text.matches("start_kyoku").count(), "{path}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PAIPU_REAL_DATA"]
+fn mjlog_comes_back_from_mjai() {
+    let (mut same, mut all) = (0, 0);
+    for (path, bytes) in files("tenhou", &[".xml", ".mjlog"]) {
+        let conversion = convert_bytes(&path, &bytes, everything());
+        let Some(events) = conversion.files.iter().find(|file| file.kind == Output::Mjai) else { continue };
+        let again = convert_bytes(&events.path, &events.bytes, everything());
+        let (expected, found) = (container_hands(&conversion), container_hands(&again));
+        assert_eq!((codes(&again), found.len()), (vec![], expected.len()), "{path}");
+        for (found, expected) in found.iter().zip(&expected) {
+            (same, all) = (same + usize::from(found == expected), all + 1);
+            if found != expected {
+                println!("{path}: found\n{found}, but expected\n{expected}");
+            }
+        }
+    }
+    println!("{same} of {all} hands are the same");
+    assert!(1000 * same >= 998 * all);
+}

@@ -14,7 +14,7 @@ use paipu::{Code, Output, Period, Selection, Severity};
 const EXIT_STATUS: &str = "Exit status: 0 no errors, 1 some input had errors (the rest was done), 2 the run itself failed, 130 interrupted.";
 const REMEMBERED: &str = "OUT remembers its INPUTs: a run covers those of earlier runs too, until --forget.";
 
-/// Converts archives of mahjong records (tziakcha, Tenhou mjlog, Tenhou JSON) into tenhou.net/6 JSON
+/// Converts archives of mahjong records (tziakcha, Tenhou mjlog, Tenhou JSON, mjai) into tenhou.net/6 JSON
 #[derive(Parser)]
 #[command(version, after_help = EXIT_STATUS)]
 pub struct Cli {
@@ -47,7 +47,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Reading {
-    /// Files, or folders to search for *.json, *.jsonl, *.xml, *.mjlog, *.txt, *.gz and *.bz2
+    /// Files, or folders to search for *.json, *.jsonl, *.mjson, *.xml, *.mjlog, *.txt, *.gz and *.bz2
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Threads [default: one for each core]

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use serde::Deserialize;
 
-use crate::model::{Action, BySeat, Event, Hand, HandId, Kind, Meld, MeldKind, Seat, Tile};
+use crate::model::{Action, Event, Hand, HandId, Kind, Meld, MeldKind, Seat, Tile};
 
 #[rustfmt::skip]
 const KINDS: [&str; Kind::COUNT] = [
@@ -26,12 +26,37 @@ pub fn tile_name(tile: Tile) -> &'static str {
 
 /// The tile of that name. `?` is [`Tile::HIDDEN`].
 pub fn tile_named(name: &str) -> Option<Tile> {
-    let kind = |name: &str| Kind::new(KINDS.iter().position(|&known| known == name)? as u8);
-    match name.strip_suffix('r') {
-        Some(five) => Tile::red(kind(five)?),
-        None if name == "?" => Some(Tile::HIDDEN),
-        None => kind(name).map(Tile::plain),
+    tile_spelled(name.as_bytes())
+}
+
+#[inline]
+fn tile_spelled(name: &[u8]) -> Option<Tile> {
+    let place = |letters: &[u8], letter: u8| Some(letters.iter().position(|&known| known == letter)? as u8);
+    match *name {
+        [rank @ b'1'..=b'9', suit] => Kind::new(9 * place(b"mps", suit)? + (rank - b'1')).map(Tile::plain),
+        [rank, suit, b'r'] => Tile::red(tile_spelled(&[rank, suit])?.kind()?),
+        [b'?'] => Some(Tile::HIDDEN),
+        [honour] => Kind::new(27 + place(b"ESWNPFC", honour)?).map(Tile::plain),
+        _ => None,
     }
+}
+
+/// The draw or discard that `text` starts with, and its length, if it is spelled to the letter as Mortal's
+/// are. Nine lines in ten of most logs are, and this is many times faster than [`Line::parse`].
+#[inline]
+pub(crate) fn usual_move(text: &[u8]) -> Option<(Event, usize)> {
+    let draw = text.strip_prefix(br#"{"type":"tsumo","actor":"#);
+    let (&actor, rest) = draw.or_else(|| text.strip_prefix(br#"{"type":"dahai","actor":"#))?.split_first()?;
+    let rest = rest.strip_prefix(br#","pai":""#)?;
+    let (name, rest) = rest.split_at(rest.iter().take(4).position(|&byte| byte == b'"')?);
+    let tile = tile_spelled(name)?;
+    let discard = |tsumogiri| Action::Discard { tile, tsumogiri, riichi: false };
+    let (action, rest) = match draw {
+        Some(_) => (Action::Draw(tile), rest.strip_prefix(br#""}"#)?),
+        None if let Some(rest) = rest.strip_prefix(br#"","tsumogiri":true}"#) => (discard(true), rest),
+        None => (discard(false), rest.strip_prefix(br#"","tsumogiri":false}"#)?),
+    };
+    Some((Event { seat: Seat::new(i64::from(actor) - i64::from(b'0'))?, action }, text.len() - rest.len()))
 }
 
 /// What one line says.
@@ -79,6 +104,9 @@ pub enum BadLine {
     /// `tehais` has too few or too many hands.
     #[error("tehais has {0} hands")]
     Hands(usize),
+    /// A hand of `tehais` has too few or too many tiles.
+    #[error("a hand of tehais has {0} tiles, but expected 13")]
+    StartingTiles(usize),
 }
 
 impl Line {
@@ -170,7 +198,7 @@ struct Start {
     #[serde(default)]
     honba: u8,
     oya: Actor,
-    tehais: Vec<[Named; 13]>,
+    tehais: Vec<Vec<Named>>,
 }
 
 impl Start {
@@ -180,10 +208,15 @@ impl Start {
         if !(3..=4).contains(&self.tehais.len()) {
             return Err(BadLine::Hands(self.tehais.len()));
         }
-        let deal = BySeat::from_fn(|seat| match self.tehais.get(seat.index()) {
-            Some(tiles) => tiles.map(|tile| tile.0),
-            None => Hand::HIDDEN_DEAL[seat],
-        });
+        let mut deal = Hand::HIDDEN_DEAL;
+        for (seat, tiles) in Seat::ALL.into_iter().zip(&self.tehais) {
+            match <[Named; 13]>::try_from(&tiles[..]) {
+                Ok(tiles) => deal[seat] = tiles.map(|tile| tile.0),
+                // The empty seat of a table of three.
+                Err(_) if seat.index() == 3 && tiles.is_empty() => {}
+                Err(_) => return Err(BadLine::StartingTiles(tiles.len())),
+            }
+        }
         let id = HandId { round: 4 * wind + self.kyoku - 1, honba: self.honba };
         Ok(Hand { dealer: self.oya.0, ..Hand::new(id, deal) })
     }
@@ -249,6 +282,20 @@ mod tests {
         }
         assert_eq!(tile_named("P"), Some(Tile::plain(Kind::WHITE)));
         assert_eq!(["4mr", "0m", "?r", ""].map(tile_named), [None; 4]);
+    }
+
+    #[test]
+    fn the_usual_moves_are_what_the_parser_gives() {
+        let names = Tile::all().map(tile_name).chain(["0m", "4mr", "5z", "", "1mm"]);
+        for (name, actor) in names.zip((0..5).cycle()) {
+            for (kind, rest) in
+                [("tsumo", ""), ("dahai", r#","tsumogiri":true"#), ("dahai", r#","tsumogiri":false"#)]
+            {
+                let json = format!(r#"{{"type":"{kind}","actor":{actor},"pai":"{name}"{rest}}}"#);
+                let found = usual_move(json.as_bytes()).map(|(event, length)| (Line::Move(event), length));
+                assert_eq!(found, Line::parse(json.as_bytes()).ok().map(|line| (line, json.len())), "{json}");
+            }
+        }
     }
 
     #[test]

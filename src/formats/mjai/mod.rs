@@ -1,4 +1,5 @@
 //! mjai: one JSON event a line.
 
 pub mod event;
+pub mod read;
 pub mod write;

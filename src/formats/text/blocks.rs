@@ -148,7 +148,7 @@ impl<'a> Blocks<'a> {
         let layout = self.layout();
         match layout.last_start(&self.pending) {
             Some(at) => Some(Cut { at, list: None }),
-            None if layout == Layout::Xml => None,
+            None if layout != Layout::Documents => None,
             None => cuts::between_values(&self.pending, self.start, self.list.clone()),
         }
     }

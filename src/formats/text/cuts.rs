@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 
 use super::json;
 use super::position::{BYTE_ORDER_MARK, Position, skip_blanks};
-use crate::formats::mjlog;
+use crate::formats::{mjai, mjlog};
 
 /// How a file sets its documents apart. Its first bytes decide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,11 +17,19 @@ pub enum Layout {
     Documents,
     /// XML, with a root element for each game.
     Xml,
+    /// mjai's events, of which many make a game.
+    Mjai,
 }
 
 impl Layout {
     pub fn of(text: &[u8]) -> Self {
-        if text.get(skip_blanks(text, 0)) == Some(&b'<') { Self::Xml } else { Self::Documents }
+        if text.get(skip_blanks(text, 0)) == Some(&b'<') {
+            Self::Xml
+        } else if mjai::read::is_log(text) {
+            Self::Mjai
+        } else {
+            Self::Documents
+        }
     }
 
     /// The start of the last document that can be told without reading those before it. Never 0.
@@ -30,6 +38,7 @@ impl Layout {
             Self::Documents => line_starts(text).next(),
             // What stands before the first root belongs to it.
             Self::Xml => memmem::find_iter(text, mjlog::ROOT_TAG).skip(1).last(),
+            Self::Mjai => mjai::read::game_starts(text).skip(1).last(),
         }
     }
 
@@ -38,6 +47,7 @@ impl Layout {
         match self {
             Self::Documents => line_starts(text).last(),
             Self::Xml => memmem::find_iter(text, mjlog::ROOT_TAG).find(|&at| at > 0),
+            Self::Mjai => mjai::read::game_starts(text).find(|&at| at > 0),
         }
     }
 }

@@ -15,15 +15,15 @@ use std::sync::{Mutex, PoisonError};
 pub use blocks::{Block, Blocks};
 pub use collector::Collector;
 use cuts::Layout;
-pub use position::{Position, not_unicode};
+pub use position::{BYTE_ORDER_MARK, Position, not_unicode};
 pub use tally::Tally;
 
-use super::mjlog;
+use super::{mjai, mjlog};
 use crate::record::Record;
 use crate::violation::Code;
 
 /// The endings of the files that are read, in any letter case.
-pub const EXTENSIONS: [&str; 7] = ["json", "jsonl", "xml", "mjlog", "txt", "gz", "bz2"];
+pub const EXTENSIONS: [&str; 8] = ["json", "jsonl", "mjson", "xml", "mjlog", "txt", "gz", "bz2"];
 const COMPRESSED_EXTENSIONS: [&str; 2] = [".gz", ".bz2"];
 
 /// A parsed document may take twelve times the room of its text, so larger blocks are read one at a time.
@@ -46,6 +46,7 @@ pub fn records(name: &str, block: &Block, check: &mut dyn FnMut(&mut Record)) ->
     }
     let end = match block.layout {
         Layout::Documents => documents::read(name, block, &mut out),
+        Layout::Mjai => mjai::read::read(&block.text, block.start, &mut out),
         Layout::Xml if is_blank => 0,
         Layout::Xml => mjlog::read(stem(name), &block.text, block.start, &mut out),
     };
@@ -56,6 +57,7 @@ pub fn records(name: &str, block: &Block, check: &mut dyn FnMut(&mut Record)) ->
 pub fn parse_only(block: &Block) {
     match block.layout {
         Layout::Documents => json::parse_only(&block.text),
+        Layout::Mjai => mjai::read::parse_only(&block.text),
         Layout::Xml => mjlog::parse_only(&block.text),
     }
 }

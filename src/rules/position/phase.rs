@@ -109,6 +109,9 @@ pub enum Illegal {
         /// Who discarded.
         actual: Seat,
     },
+    /// A chi takes the discard of another player than the one on the left.
+    #[error("a chi is from the left")]
+    ChiFromAfar,
     /// The player has no pon to add the tile to.
     #[error("the player has no such pon")]
     NoPon,
@@ -125,7 +128,7 @@ impl Illegal {
             Self::AfterEnd => Code::AfterEnd,
             Self::NotHeld(_) => Code::NotHeld,
             Self::WrongTile(_) => Code::BadCall,
-            Self::WrongGiver { .. } => Code::WrongGiver,
+            Self::WrongGiver { .. } | Self::ChiFromAfar => Code::WrongGiver,
             Self::NoPon => Code::NoPon,
         }
     }
@@ -143,7 +146,7 @@ impl Illegal {
                 )
             }
             Self::NoPon => "has no such pon".into(),
-            Self::AfterEnd | Self::WrongTile(_) | Self::NoSuchMove => self.to_string(),
+            Self::AfterEnd | Self::WrongTile(_) | Self::ChiFromAfar | Self::NoSuchMove => self.to_string(),
         }
     }
 }

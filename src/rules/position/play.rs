@@ -96,6 +96,9 @@ impl Position {
                 if giver != meld.from() {
                     return Err(Illegal::WrongGiver { named: meld.from(), actual: giver });
                 }
+                if meld.kind() == MeldKind::Chi && self.rules.next(giver) != seat {
+                    return Err(Illegal::ChiFromAfar);
+                }
             }
             _ if !is_call && self.is_to_discard(seat) => {}
             _ => return Err(Illegal::OutOfTurn),

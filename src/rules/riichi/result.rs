@@ -27,6 +27,14 @@ pub(in crate::rules) fn check_result(check: &mut Check, end: &Position) {
         && let Some(needs) = unmet_condition(ending, end)
     {
         check.add(Code::ResultClaim, Spot::Ending, format_args!("the result is a draw that needs {needs}"));
+    } else if check.hand.unstated.result
+        && matches!(check.hand.outcome, Outcome::Draw { ending: Ending::Unknown, .. })
+    {
+        let message = format_args!(
+            "the result is a draw, but no kind of draw fits the moves, with {} tiles left",
+            end.tiles_left()
+        );
+        check.add(Code::ResultClaim, Spot::Ending, message);
     }
 }
 
