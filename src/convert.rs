@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::BufRead;
 
 use crate::batch::Error;
-use crate::batch::pipeline::{self, Cache, FileNo, Games, Sink, Source, Workers};
+use crate::batch::pipeline::{self, Cache, FileNo, Games, Problem, Sink, Source, Workers};
 use crate::export::csv::{IndexRow, ReportRow};
 use crate::export::game::{Emit, OutputFile};
 use crate::group::Finding;
@@ -88,7 +88,7 @@ impl Source for InMemory<'_> {
         self.0[file].1.len() as u64
     }
 
-    fn open(&self, file: FileNo) -> Result<Box<dyn BufRead + '_>, String> {
+    fn open(&self, file: FileNo) -> Result<Box<dyn BufRead + '_>, Problem> {
         Ok(Box::new(self.0[file].1))
     }
 }

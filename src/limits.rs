@@ -33,7 +33,13 @@ const FREE_BYTES: u64 = 32 << 20;
 
 /// How many bytes may come out of the first `stored` bytes of a compressed file.
 pub(crate) const fn unpacked_bytes(stored: u64) -> u64 {
-    FREE_BYTES + 400 * stored
+    FREE_BYTES.saturating_add(stored.saturating_mul(400))
+}
+
+/// The same for a compressed tar. Passing over a member is cheap, so one that is too large need not cost
+/// the others. gzip never reaches this.
+pub(crate) const fn tar_bytes(stored: u64) -> u64 {
+    (2 << 30) + 1100 * stored
 }
 
 /// How much work the first `stored` bytes of a file may cause without giving a hand, in bytes of text.

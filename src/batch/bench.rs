@@ -13,11 +13,11 @@ use super::error::{IoContext, Result};
 use super::folder::convert;
 use super::observer::{Observer, keep_going};
 use super::options::ConvertOptions;
-use super::pipeline::{Source, WAVE_BLOCKS, with_workers};
+use super::pipeline::{Source, WAVE_BLOCKS, waves, with_workers};
 use super::summary::Summary;
 use super::synthetic::synthesize;
 use super::walk::{Input, Listing};
-use crate::formats::text::{self, Block, Blocks};
+use crate::formats::text::{self, Block};
 use crate::synth;
 
 /// The options of [`bench()`].
@@ -106,6 +106,10 @@ pub fn bench(options: &BenchOptions, observer: &dyn Observer) -> Result<Bench> {
     let observer = &Quietly(observer);
     let scratch = tempfile::Builder::new().prefix("paipu-bench-").tempdir().writing(&std::env::temp_dir())?;
     let input = options.input.clone().unwrap_or_else(|| scratch.path().join("input"));
+    if options.input.is_some() && Input::named(&input)?.is_pipe() {
+        let cause = std::io::Error::other("a benchmark reads its input many times; save the pipe to a file");
+        return Err(cause).reading(&input);
+    }
     if options.input.is_none() {
         synthesize(&input, options.hands.div_ceil(synth::HANDS_PER_GAME.into()).max(1), 1, observer)?;
     }
@@ -182,13 +186,14 @@ fn each_block(
 ) -> Result<()> {
     with_workers(jobs, observer, |_| {
         let listing = Listing::walk(vec![Input::named(input)?], None, observer)?;
-        (0..listing.count()).into_par_iter().try_for_each(|file| {
-            let mut blocks = listing.open(file).into_iter().flat_map(Blocks::new).peekable();
+        let read = |file| {
+            let mut blocks = listing.blocks(file).into_iter().flatten().peekable();
             while blocks.peek().is_some() {
                 blocks.by_ref().take(WAVE_BLOCKS).collect::<Vec<_>>().par_iter().for_each(visit);
             }
             keep_going(observer)
-        })
+        };
+        waves(&listing).try_for_each(|wave| wave.into_par_iter().try_for_each(read))
     })
 }
 
@@ -196,14 +201,14 @@ fn copy(input: &Path, target: &Path, observer: &dyn Observer) -> Result<()> {
     let inputs = vec![Input::named(input)?];
     let listing = with_workers(Some(NonZeroUsize::MIN), observer, |_| Listing::walk(inputs, None, observer))?;
     let mut made = PathBuf::new();
-    for file in (0..listing.count()).filter(|&file| listing.version(file).is_some()) {
+    for (path, below, _) in listing.files_on_disk() {
         keep_going(observer)?;
-        let copy = target.join(&*listing.path_below_input(file));
+        let copy = target.join(below);
         if let Some(folder) = copy.parent().filter(|folder| *folder != made) {
             fs::create_dir_all(folder).writing(folder)?;
             made = folder.into();
         }
-        match fs::copy(listing.path(file), &copy) {
+        match fs::copy(path, &copy) {
             Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {}
             other => _ = other.writing(&copy)?,
         }

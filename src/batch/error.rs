@@ -17,7 +17,7 @@ pub enum Error {
     #[error("give an INPUT: {} remembers none", .0.display())]
     NoInputs(PathBuf),
     /// An input that was given has no file to read.
-    #[error("the input {} holds nothing to read: no file ends in .{}", .0.display(), EXTENSIONS.join(", ."))]
+    #[error("the input {} holds nothing to read: no file is an archive or ends in .{}", .0.display(), EXTENSIONS.join(", ."))]
     NothingToRead(PathBuf),
     /// An input lies in the output folder.
     #[error("the input {} lies in the output folder; choose another output folder", .0.display())]
@@ -42,6 +42,15 @@ pub enum Error {
     /// The output folder holds files, but no state.
     #[error("{} is not empty and has no .paipu folder, so it is not paipu's; choose a new or empty folder", .0.display())]
     ForeignOutput(PathBuf),
+    /// The zip that is to be written is there already, and not as paipu wrote it.
+    #[error("{} is not a zip that paipu wrote, or has been changed since; move it away, or choose another name", .0.display())]
+    ForeignZip(PathBuf),
+    /// The zip that is to be written is one of the inputs.
+    #[error("{} is an input too, and would be overwritten; choose another name", .0.display())]
+    ZipIsInput(PathBuf),
+    /// A zip was asked for without inputs, or with some to forget.
+    #[error("{} is written anew each time and remembers no inputs: name all of them, without --forget", .0.display())]
+    ZipRemembersNothing(PathBuf),
     /// A later release has written to the output folder.
     #[error("{} was written by a newer paipu; upgrade, or choose another output folder", .0.display())]
     NewerOutput(PathBuf),

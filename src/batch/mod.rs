@@ -8,6 +8,7 @@
 //! # Ok::<(), batch::Error>(())
 //! ```
 
+mod archives;
 pub mod bench;
 mod check;
 mod error;
@@ -17,11 +18,13 @@ mod observer;
 mod options;
 mod out_dir;
 pub(crate) mod pipeline;
+mod read_ahead;
 pub mod review;
 mod store;
 mod summary;
 mod synthetic;
 mod walk;
+mod zip_out;
 
 pub use check::{CheckOptions, Report, check, check_with};
 pub use error::Error;
@@ -31,3 +34,4 @@ pub use observer::{Observer, Silent, Stage};
 pub use options::ConvertOptions;
 pub use summary::Summary;
 pub use synthetic::synthesize;
+pub use zip_out::is_zip_output;

@@ -21,8 +21,12 @@ pub struct OutDir {
     lock: File,
 }
 
+pub fn state_folder(root: &Path) -> PathBuf {
+    root.join(STATE)
+}
+
 pub fn is_output_folder(folder: &Path) -> bool {
-    folder.join(STATE).is_dir()
+    state_folder(folder).is_dir()
 }
 
 /// The kind of the output with that path, if the path stays in that kind's folder.

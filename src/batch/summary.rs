@@ -11,13 +11,15 @@ use crate::violation::{Code, Severity};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The files that hold the archive.
+    /// The files that hold the archive. A member of a zip or a tar counts as one, and so does a row of a database.
     pub files: u64,
-    /// Their size on disk.
+    /// Their size; a member's as if its archive were unpacked.
     pub bytes: u64,
     /// Files with an ending that is not read.
     pub ignored: u64,
-    /// Output folders that lie in an input, and were not searched.
+    /// Rows of log databases whose logs have not been downloaded.
+    pub not_downloaded: u64,
+    /// Output folders and zips that lie in an input, and were not searched.
     pub passed_over: Vec<PathBuf>,
     /// The selection that the run applied.
     pub selection: Selection,

@@ -128,7 +128,9 @@ impl RecordSummary {
             }
         };
         let (hands, has_violations) = (record.hands.len() as u16, !record.violations.is_empty());
-        let is_unreadable = record.violations.iter().any(|violation| violation.code == Code::Unreadable);
+        let hides_records =
+            |code| matches!(code, Code::Unreadable | Code::BadArchive | Code::UnsupportedArchive);
+        let is_unreadable = record.violations.iter().any(|violation| hides_records(violation.code));
         Self { file: 0, content, hands, has_violations, is_unreadable, link }
     }
 

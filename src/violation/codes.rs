@@ -85,6 +85,14 @@ codes! {
         "A stream that is cut off keeps its whole documents; nothing of a damaged one is converted." "Download it again.";
     BadBzip2 "bad-bzip2" Error "The bzip2 stream is damaged or cut off."
         "A stream that is cut off keeps the documents of its whole blocks; nothing of a damaged one is converted." "Download it again.";
+    BadZstd "bad-zstd" Error "The zstd stream is damaged or cut off."
+        "A stream that is cut off keeps the documents of its whole blocks; nothing of a damaged one is converted." "Download it again.";
+    BadArchive "bad-archive" Error "A zip, a tar or a log database is cut off or damaged, or one of its members is."
+        "A damaged member is not converted, and the others are. A tar that is cut off keeps its whole members, and a zip none." "Download or copy it again.";
+    UnsupportedArchive "unsupported-archive" Error "An archive or a member is encrypted, lies within another archive, or is of a kind that paipu cannot open, such as 7z or RAR."
+        "Nothing in it is converted." "Unpack it, and convert the folder.";
+    ReplacedMember "replaced-member" Skipped "A later member of the archive has the same name."
+        "Only the last is converted, as unpacking would leave only that." "None, unless both are wanted: then pack them under two names.";
     NotUnicode "not-unicode" Error "The text is neither valid UTF-8 nor UTF-16 with a byte order mark."
         "The document is not converted, as its names would be garbled." "Save it as UTF-8, for example with `iconv -f gb18030 -t utf-8`.";
     BadJson "bad-json" Error "The JSON has a syntax error."

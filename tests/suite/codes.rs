@@ -6,16 +6,23 @@ use std::path::Path;
 
 use paipu::{Code, Output, Severity, convert_bytes};
 
+use crate::packing;
 use crate::support::{Sandbox, codes, everything, fixture, fixture_json, game, paths, read_csv, text};
 
 /// The codes that no file's content can raise, or only a huge one, each with a run that does.
-const RUNS: [(Code, fn() -> Sandbox); 4] = [
+const RUNS: [(Code, fn() -> Sandbox); 7] = [
     (Code::Unreadable, || {
         let sandbox = Sandbox::new();
         sandbox.write("in/README", "");
         #[cfg(unix)]
         std::os::unix::fs::symlink("nowhere", sandbox.path("in/x.json")).unwrap();
         sandbox
+    }),
+    (Code::BadArchive, || holding("in/x.zip", &packing::zip(&[("x.json", "{}")])[..40])),
+    (Code::UnsupportedArchive, || holding("in/x.7z", b"7z\xBC\xAF\x27\x1C")),
+    (Code::ReplacedMember, || {
+        let log = fixture_json("tenhou/ron.json").to_string();
+        holding("in/x.tar", &packing::tar(&[("x.json", "{}"), ("x.json", &log)]))
     }),
     (Code::TooLarge, || {
         let (sandbox, mut log) = (Sandbox::new(), fixture_json("tenhou/ron.json"));
@@ -39,6 +46,12 @@ const RUNS: [(Code, fn() -> Sandbox); 4] = [
         sandbox
     }),
 ];
+
+fn holding(path: &str, bytes: &[u8]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(path, bytes);
+    sandbox
+}
 
 /// Each file's name, and the code that it is named after.
 fn broken_files() -> Vec<(String, Code)> {

@@ -1,11 +1,14 @@
 //! The library and the real binary, tested as users meet them.
 
 mod advice;
+mod archives;
+mod bad_archives;
 mod chain;
 mod codes;
 mod command;
 mod compression;
 mod consumers;
+mod databases;
 mod engine;
 mod fan;
 mod gate;
@@ -21,6 +24,9 @@ mod mjlog;
 mod mjlog_builder;
 #[cfg(unix)]
 mod nights;
+mod packing;
+#[cfg(unix)]
+mod pipes;
 mod planted;
 mod position;
 mod properties;
@@ -47,3 +53,4 @@ mod tenhou;
 mod three_players;
 mod training;
 mod tziakcha;
+mod zip_output;

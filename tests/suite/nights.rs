@@ -6,10 +6,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use paipu::batch::{ConvertOptions, Error};
+use paipu::batch::{ConvertOptions, Error, Report, Silent, check};
 use paipu::{Emit, Output};
 use serde_json::Value;
 
+use crate::packing;
 use crate::support::{
     Sandbox, Tree, assert_same, convert_until, converted_files, copy_folder, folders, game, lines, tree,
 };
@@ -36,6 +37,8 @@ struct Archive<'a> {
     rng: Rng,
     /// The folders that are given as inputs.
     inputs: [PathBuf; 2],
+    /// The members of each input's archive of each kind.
+    packed: BTreeMap<(usize, usize), packing::Files>,
 }
 
 impl Archive<'_> {
@@ -52,7 +55,54 @@ impl Archive<'_> {
         lines(&game[first..self.rng.usize(first + 1..=6)]).into()
     }
 
+    /// Makes an archive anew with one member more or less, or cuts it off, or unpacks it.
+    fn change_packed(&mut self) {
+        let (input, kind) = (self.rng.usize(..2), self.rng.usize(..packing::KINDS.len()));
+        let (ending, pack) = packing::KINDS[kind];
+        let (path, lines) = (self.inputs[input].join(format!("pack.{ending}")), self.some_lines());
+        let name = ["x.json", "all.jsonl", "x/all.jsonl", "a.json"][self.rng.usize(..4)];
+        let members = self.packed.entry((input, kind)).or_default();
+        match self.rng.usize(..8) {
+            0 => members.retain(|(member, _)| member != name),
+            1 => {
+                let old = fs::read(&path).unwrap_or_default();
+                return fs::write(path, &old[..self.rng.usize(..=old.len())]).unwrap();
+            }
+            2 => {
+                members
+                    .drain(..)
+                    .for_each(|(name, bytes)| self.sandbox.write(self.inputs[input].join(name), bytes));
+                _ = fs::remove_file(path);
+                return;
+            }
+            _ => match members.iter_mut().find(|(member, _)| member == name) {
+                Some((_, bytes)) => bytes.extend(lines),
+                None => members.push((name.into(), lines)),
+            },
+        }
+        fs::write(path, pack(members)).unwrap();
+    }
+
+    /// Adds, fills, replaces or removes a row, in place.
+    fn change_database(&mut self) {
+        let (input, id) = (self.rng.usize(..2), ["x", "all", "y"][self.rng.usize(..3)]);
+        let database = packing::Database::open(&self.inputs[input].join("logs.db"), input == 0);
+        match self.rng.usize(..6) {
+            0 => database.remove(id),
+            1 => database.put(id, None),
+            _ => database.put(id, Some(&crate::support::gzip(&self.some_lines()))),
+        }
+    }
+
     fn change(&mut self) {
+        match self.rng.usize(..6) {
+            0..=1 => self.change_packed(),
+            2 => self.change_database(),
+            _ => self.change_file(),
+        }
+    }
+
+    fn change_file(&mut self) {
         let path = self.some_path();
         let old = fs::read(&path).unwrap_or_default();
         match self.rng.usize(..10) {
@@ -110,7 +160,8 @@ fn run_nights(seed: u64, documents: &[Vec<Value>]) {
     let sandbox = Sandbox::new();
     let inputs = ["a", "b"].map(|name| sandbox.path(name));
     inputs.iter().for_each(|input| sandbox.write(input.join("notes.txt"), "no record"));
-    let mut archive = Archive { sandbox: &sandbox, documents, rng: Rng::with_seed(seed), inputs };
+    let mut archive =
+        Archive { sandbox: &sandbox, documents, rng: Rng::with_seed(seed), inputs, packed: BTreeMap::new() };
     let [calm, stopped, abandoned] = ["calm", "stopped", "abandoned"].map(|name| sandbox.path(name));
     let mut before = Tree::new();
     for night in 0..NIGHTS {
@@ -120,8 +171,15 @@ fn run_nights(seed: u64, documents: &[Vec<Value>]) {
         let context = format!("seed {seed}, night {night}, {options:?}");
         println!("{context}");
 
+        // On some nights, records come through a pipe as well.
+        let piped = (rng.usize(..4) == 0).then(|| archive.some_lines());
+        let convert = |step, out: &Path, options: &ConvertOptions| {
+            let pipe = piped.as_ref().map(|bytes| packing::pipe(&sandbox.path("pipe"), bytes));
+            convert_until(step, &inputs.iter().cloned().chain(pipe).collect::<Vec<_>>(), out, options)
+        };
         let (summary, steps) = loop {
-            match convert_until(usize::MAX, &inputs, &calm, &options) {
+            match convert(usize::MAX, &calm, &options) {
+                (Err(Error::UnsafePrune(archive)), _) => fs::remove_file(archive).unwrap(),
                 // An input that was both moved and changed has to be forgotten first.
                 (Err(Error::MissingInput(input)), _) => options.forget.push(input),
                 (result, steps) => break (result.unwrap(), steps),
@@ -136,10 +194,15 @@ fn run_nights(seed: u64, documents: &[Vec<Value>]) {
         );
         assert!(put_aside.iter().all(|file| String::from_utf8_lossy(file).contains(" note ")), "{context}");
         assert_index_is_true(&sandbox, &after);
+        // What the rerun took from its caches is what reading everything again gives.
+        if summary.remembered_inputs.is_empty() && piped.is_none() {
+            let fresh = check(&inputs, Report::Csv(&mut std::io::sink()), None, &Silent).unwrap();
+            assert_eq!((fresh.hands, fresh.files), (summary.hands, summary.files), "{context}");
+        }
 
         // The later steps are the ones that write.
         for _ in 0..2 {
-            let _ = convert_until(rng.usize(steps / 2..steps), &inputs, &stopped, &options);
+            let _ = convert(rng.usize(steps / 2..steps), &stopped, &options);
         }
         // Should all inputs vanish after a stop, what was there before the night must still be there.
         copy_folder(&stopped, &abandoned);
@@ -152,7 +215,7 @@ fn run_nights(seed: u64, documents: &[Vec<Value>]) {
             inputs.iter().for_each(|input| fs::rename(input.with_extension("away"), input).unwrap());
             assert!(hands(&before).is_subset(&hands(&tree(&abandoned))), "a stop cost a hand: {context}");
         }
-        convert_until(usize::MAX, &inputs, &stopped, &options).0.unwrap();
+        convert(usize::MAX, &stopped, &options).0.unwrap();
         assert_same(&tree(&stopped), &after);
         assert_eq!(folders(&stopped), folders(&calm), "{context}");
         before = after;

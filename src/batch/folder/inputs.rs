@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::path::{self, Path, PathBuf};
 
+use super::piped;
 use crate::batch::error::{Error, Result};
 use crate::batch::observer::Observer;
 use crate::batch::options::ConvertOptions;
+use crate::batch::out_dir::OutDir;
 use crate::batch::pipeline::Archive;
 use crate::batch::store::{Store, StoredInput};
 use crate::batch::walk::{Input, Listing};
@@ -16,6 +18,8 @@ pub struct Coverage {
     /// Earlier inputs that are not there, or have no files.
     absent: Vec<StoredInput>,
     to_forget: Vec<StoredInput>,
+    /// The copies of the pipes among those.
+    pipes_to_forget: Vec<Input>,
 }
 
 impl Coverage {
@@ -27,7 +31,9 @@ impl Coverage {
         out: &Path,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let mut covered: HashSet<_> = named.iter().map(|input| &input.location).collect();
+        // A pipe may be given and forgotten at once, which replaces what came through it earlier.
+        let mut covered: HashSet<_> =
+            named.iter().filter(|input| !input.is_pipe()).map(|input| &input.location).collect();
         let to_forget = options.forget.iter().map(|path| find(stored, path)).collect::<Result<Vec<_>>>()?;
         if let Some(input) = to_forget.iter().find(|input| covered.contains(&input.location)) {
             return Err(Error::GivenAndForgotten(input.spelling.clone()));
@@ -40,17 +46,27 @@ impl Coverage {
                 None => absent.push(input.clone()),
             }
         }
+        let is_forgotten = |pipe: &Input| to_forget.iter().any(|input| input.location == pipe.location);
+        let (pipes_to_forget, pipes): (_, Vec<_>) =
+            piped::earlier_pipes(out)?.into_iter().partition(is_forgotten);
+        inputs.extend(pipes);
         if covered.is_empty() && inputs.is_empty() && absent.is_empty() {
             return Err(Error::NoInputs(out.into()));
         }
         let listing = Listing::walk(inputs, Some(out), observer)?;
         absent.extend(listing.empty_inputs.iter().map(as_stored));
-        Ok(Self { listing, absent, to_forget: to_forget.into_iter().cloned().collect() })
+        Ok(Self { listing, absent, to_forget: to_forget.into_iter().cloned().collect(), pipes_to_forget })
     }
 
     /// Notes the inputs in the store, and returns the earlier ones that are missing. It refuses to go on
     /// with `prune` while any records may be out of reach.
-    pub fn remember(&self, archive: &Archive, store: &Store, prune: bool) -> Result<Vec<PathBuf>> {
+    pub fn remember(
+        &self,
+        archive: &Archive,
+        out: &OutDir,
+        store: &Store,
+        prune: bool,
+    ) -> Result<Vec<PathBuf>> {
         let mut records = vec![Vec::new(); self.listing.inputs.len()];
         archive.record_keys().for_each(|(file, key)| records[self.listing.input_of(file)].push(key));
 
@@ -81,28 +97,30 @@ impl Coverage {
             let mut inputs = self.listing.inputs.iter().zip(&records).rev();
             inputs.try_for_each(|(input, records)| change.save_input(&as_stored(input), records))
         })?;
+        self.pipes_to_forget.iter().try_for_each(|pipe| piped::remove(pipe, out))?;
         Ok(missing)
     }
 
     /// The inputs that only earlier runs were given.
     pub fn remembered(&self) -> Vec<PathBuf> {
-        self.listing
-            .inputs
-            .iter()
-            .filter(|input| !input.is_named)
-            .map(|input| input.spelling.clone())
-            .collect()
+        let earlier = self.listing.inputs.iter().filter(|input| !input.is_named);
+        let mut spellings: Vec<_> = earlier.map(|input| input.spelling.clone()).collect();
+        spellings.dedup();
+        spellings
     }
 }
 
+/// A pipe is found again by its copy. The store only has it so that `--forget` knows its name.
 fn as_stored(input: &Input) -> StoredInput {
-    StoredInput { location: input.location.clone(), spelling: input.spelling.clone(), is_forgotten: false }
+    let Input { location, spelling, .. } = input;
+    StoredInput { location: location.clone(), spelling: spelling.clone(), is_forgotten: input.is_pipe() }
 }
 
 /// It keeps its spelling if that leads to it from the working folder of this run too.
 fn look_for(input: &StoredInput) -> Option<Input> {
     let as_spelled = Input::named(&input.spelling).ok().filter(|found| found.location == input.location);
-    let mut found = as_spelled.or_else(|| Input::named(&input.location).ok())?;
+    let mut found =
+        as_spelled.or_else(|| Input::named(&input.location).ok()).filter(|found| !found.is_pipe())?;
     (found.location, found.is_named) = (input.location.clone(), false);
     Some(found)
 }

@@ -7,6 +7,7 @@ mod decide;
 mod disk;
 mod inputs;
 mod matching;
+mod piped;
 mod sink;
 mod staging;
 mod sweep;
@@ -17,17 +18,24 @@ use std::path::Path;
 use inputs::Coverage;
 use sink::FolderSink;
 
+use super::archives::KnownContents;
 use super::error::{Error, IoContext, Result};
 use super::observer::Observer;
 use super::options::ConvertOptions;
 use super::out_dir::{OutDir, is_output_folder, remove_any};
-use super::pipeline::{self, Cache, Workers, with_workers};
+use super::pipeline::{self, Archive, Cache, Workers, with_workers};
 use super::store::Store;
 use super::summary::Summary;
 use super::walk::Input;
+use super::zip_out::{self, is_zip_output};
+
+const CACHE: &str = "records";
 
 /// Converts files and folders into `out`, doing only what an earlier run there has not done. The run covers
 /// the inputs of earlier runs too, until [`ConvertOptions::forget`] names them.
+///
+/// An input may also be a zip, a tar, a log database, a pipe, or `-` for standard input. If `out`
+/// [ends in `.zip`](is_zip_output), the outputs go into that one file, which is made anew each time.
 ///
 /// Bad input is no failure: it shows in the summary and in `report.csv`.
 pub fn convert(
@@ -37,8 +45,12 @@ pub fn convert(
     observer: &dyn Observer,
 ) -> Result<Summary> {
     let root = out.as_ref();
-    OutDir::refuse_foreign(root)?;
     let named: Vec<_> = inputs.iter().map(|input| Input::named(input.as_ref())).collect::<Result<_>>()?;
+    if is_zip_output(root) {
+        return zip_out::convert(named, root, options, observer);
+    }
+    OutDir::refuse_foreign(root)?;
+    let named = Input::read_pipes(named, observer)?;
     with_workers(options.jobs, observer, |workers| {
         // A run that cannot start must not leave a new folder behind.
         let is_new = !is_output_folder(root);
@@ -46,10 +58,23 @@ pub fn convert(
         let out = OutDir::open(root, "convert")?;
         let mut attempt = || {
             let store = Store::open(&out, observer)?;
+            if options.force {
+                let cache = out.state(CACHE);
+                remove_any(&cache).writing(&cache)?;
+                KnownContents::discard(&out)?;
+            }
             let coverage = match &mut coverage {
                 Some(coverage) => coverage,
                 None => coverage.insert(Coverage::new(&named, &store.inputs()?, options, root, observer)?),
             };
+            coverage.listing.save_contents(&out)?;
+            if named.iter().any(Input::is_pipe) {
+                // Which copies are needed shows only once they are read. The cache spares a second reading.
+                let archive = Archive::read(&coverage.listing, open_cache(&out, options)?, workers)?;
+                let outdated = piped::keep_new_pipes(&coverage.listing, &archive, &out)?;
+                drop(archive);
+                coverage.listing.leave_out(&outdated);
+            }
             fill(&out, &store, coverage, options, workers)
         };
         // The cache may be damaged, and the store too.
@@ -63,6 +88,10 @@ pub fn convert(
     })
 }
 
+fn open_cache(out: &OutDir, options: &ConvertOptions) -> Result<Cache> {
+    Cache::open(out.state_file(CACHE)?, options.emit)
+}
+
 fn fill(
     out: &OutDir,
     store: &Store,
@@ -70,11 +99,7 @@ fn fill(
     options: &ConvertOptions,
     workers: Workers,
 ) -> Result<Summary> {
-    let cache = out.state_file("records")?;
-    if options.force {
-        remove_any(&cache).writing(&cache)?;
-    }
     let mut sink = FolderSink::new(out, store, coverage, options)?;
-    let summary = pipeline::run(&coverage.listing, Cache::open(cache, options.emit)?, &mut sink, workers)?;
+    let summary = pipeline::run(&coverage.listing, open_cache(out, options)?, &mut sink, workers)?;
     sink.finish(coverage.listing.add_to(summary))
 }

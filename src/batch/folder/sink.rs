@@ -280,7 +280,7 @@ impl Sink for FolderSink<'_> {
 
     fn earlier_names(&mut self, games: &Games) -> Result<EarlierNames> {
         self.summary.missing_inputs =
-            self.coverage.remember(games.archive, self.store, self.options.prune)?;
+            self.coverage.remember(games.archive, self.disk.out, self.store, self.options.prune)?;
         self.store.change(|change| change.set_selection(&self.selection))?;
         self.stored = self.store.games()?;
         self.matches = matching::match_games(games, &self.stored, self.store, self.options)?;

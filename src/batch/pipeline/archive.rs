@@ -4,17 +4,14 @@ use std::borrow::Cow;
 
 use super::block::{BlockBytes, CachedRecord, CheckedBlock, Checker, ListedRecord};
 use super::cache::Cache;
-use super::source::{FileNo, Source};
+use super::source::{FileNo, Source, WAVE_BYTES, waves};
 use super::workers::Workers;
 use crate::batch::error::{Error, Result};
 use crate::batch::observer::Stage;
 use crate::export::game::Emit;
-use crate::formats::text::{self, Block, Blocks, Tally};
+use crate::formats::text::{self, Block, Tally};
 use crate::group::{Catalog, RecordFacts, RecordNo, RecordSummary};
 
-/// Files are read in waves of at most this much, each cached before the next begins.
-const WAVE_FILES: usize = 2048;
-const WAVE_BYTES: u64 = 32 << 20;
 /// A thread reads so many files before it checks them, as system calls in between would evict its code.
 const FILES_AT_ONCE: usize = 16;
 /// A larger file, packed or unpacked, is shared among the threads.
@@ -49,10 +46,7 @@ impl<'a> Archive<'a> {
         let (summaries, entries) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let mut archive =
             Self { source, cache, summaries, entries, live_blocks: Vec::new(), tally: Tally::default() };
-        let mut next = 0;
-        while next < count {
-            let wave = next_wave(source, next);
-            next += wave.len();
+        for wave in waves(source) {
             let chunks: Vec<_> = wave.chunks(FILES_AT_ONCE).collect();
             let results = workers.map(&chunks, |files| Ok(read_small(archive.checker(), files, workers)))?;
             let mut ready = Vec::with_capacity(wave.len());
@@ -68,7 +62,36 @@ impl<'a> Archive<'a> {
             archive.add(ready)?;
         }
         archive.cache.stop_recalling();
+        archive.sort_by_file();
         Ok(archive)
+    }
+
+    /// An archive's members are read as they are stored. This works in place, as the lists may be long.
+    fn sort_by_file(&mut self) {
+        let Self { summaries, entries, .. } = self;
+        if summaries.is_sorted_by_key(|summary| summary.file) {
+            return;
+        }
+        // The next free place for each file's records.
+        let mut next_place = vec![0u32; self.source.count()];
+        summaries.iter().for_each(|summary| next_place[summary.file as FileNo] += 1);
+        let mut total = 0;
+        for place in &mut next_place {
+            total += std::mem::replace(place, total);
+        }
+        let take_place = |summary: &RecordSummary| {
+            let next = &mut next_place[summary.file as FileNo];
+            std::mem::replace(next, *next + 1)
+        };
+        let mut places: Vec<_> = summaries.iter().map(take_place).collect();
+        for here in 0..places.len() {
+            while places[here] as usize != here {
+                let there = places[here] as usize;
+                summaries.swap(here, there);
+                entries.swap(here, there);
+                places.swap(here, there);
+            }
+        }
     }
 
     fn checker(&self) -> Checker<'_> {
@@ -109,8 +132,8 @@ impl<'a> Archive<'a> {
             }
             done += 1;
         }
-        let mut blocks = match self.source.open(file) {
-            Ok(bytes) => Blocks::new(bytes).enumerate().skip(done),
+        let mut blocks = match self.source.blocks(file) {
+            Ok(blocks) => blocks.enumerate().skip(done),
             Err(problem) => return self.add(vec![self.checker().unreadable(file, problem)]),
         };
         let mut next_blocks = || {
@@ -199,15 +222,6 @@ impl<'a> Archive<'a> {
     }
 }
 
-fn next_wave(source: &dyn Source, first: FileNo) -> Vec<FileNo> {
-    let mut bytes = 0;
-    let fits = |&file: &FileNo| {
-        bytes += source.size(file);
-        file == first || bytes <= WAVE_BYTES
-    };
-    (first..source.count()).take(WAVE_FILES).take_while(fits).collect()
-}
-
 enum Fetched {
     Unchecked(Vec<Block>),
     Checked(Vec<CheckedBlock>),
@@ -221,8 +235,8 @@ fn fetch(checker: Checker, file: FileNo) -> Fetched {
     if let Some(blocks) = checker.recall_all(file) {
         return Fetched::Checked(blocks);
     }
-    let blocks = match checker.source.open(file) {
-        Ok(bytes) => Blocks::new(bytes),
+    let blocks = match checker.source.blocks(file) {
+        Ok(blocks) => blocks,
         Err(problem) => return Fetched::Checked(vec![checker.unreadable(file, problem)]),
     };
     let mut bytes = 0;

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::cache::{Cache, PackedBlock, encode};
 use super::identity::{HandIdentity, RecordId};
-use super::source::{FileNo, Source};
+use super::source::{FileNo, Problem, Source};
 use crate::export::prepared::PreparedRecord;
 use crate::formats::text::{Block, Tally};
 use crate::group::{RecordSummary, digest};
@@ -101,8 +101,8 @@ impl Checker<'_> {
     }
 
     /// Stands for a file that cannot be opened.
-    pub fn unreadable(self, file: FileNo, problem: String) -> CheckedBlock {
-        self.one_record(file, Record::unusable(Code::Unreadable, problem))
+    pub fn unreadable(self, file: FileNo, problem: Problem) -> CheckedBlock {
+        self.one_record(file, Record::unusable(problem.code, problem.message))
     }
 
     /// A record that no block gave, and that no later run looks for.

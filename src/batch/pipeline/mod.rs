@@ -13,7 +13,7 @@ pub use archive::{Archive, WAVE_BLOCKS};
 pub use cache::{BUILD, Cache};
 pub use games::{Games, MadeGame, PlannedGame};
 pub use identity::{HandIdentity, RecordId};
-pub use source::{FileNo, Source};
+pub use source::{FileNo, Problem, Source, WAVE_BYTES, waves};
 pub use workers::{Workers, with_workers};
 
 use super::error::Result;

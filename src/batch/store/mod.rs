@@ -14,8 +14,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior, params};
-pub use types::{GameHeader, GameId, IndexRows, Stamp, StoredFile, StoredGame, StoredInput};
-use types::{Word, seal, unseal};
+use types::Word;
+pub use types::{
+    GameHeader, GameId, IndexRows, Stamp, StoredFile, StoredGame, StoredInput, path_bytes, path_from, seal,
+    unseal,
+};
 
 use super::error::{Error, IoContext, Result};
 use super::observer::{Observer, keep_going};

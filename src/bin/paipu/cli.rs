@@ -47,7 +47,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Reading {
-    /// Files, or folders to search for *.json, *.jsonl, *.mjson, *.xml, *.mjlog, *.txt, *.gz and *.bz2
+    /// Files, archives (zip, tar, tar.gz, tar.zst, tar.bz2), log databases, folders with any of them, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Threads [default: one for each core]
@@ -92,7 +92,7 @@ impl Selecting {
 #[derive(Args)]
 #[command(mut_arg("inputs", |inputs| inputs.required(false)), after_help = REMEMBERED)]
 pub struct Convert {
-    /// The output folder: new, empty, or from an earlier run, which is then carried on
+    /// The output folder: new, empty, or from an earlier run, which is then carried on. Or FILE.zip, for all outputs in one archive
     #[arg(short, long, value_name = "OUT")]
     pub out: PathBuf,
     /// What to write, separated by commas

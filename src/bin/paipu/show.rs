@@ -82,6 +82,9 @@ pub fn summary(
     if summary.ignored > 0 {
         write!(text, "; {} ignored", count(summary.ignored, "other file"))?;
     }
+    if summary.not_downloaded > 0 {
+        write!(text, "; {} not downloaded yet", count(summary.not_downloaded, "log"))?;
+    }
     let [errors, warnings, skipped] =
         [Severity::Error, Severity::Warning, Severity::Skipped].map(|severity| summary.count(severity));
     write!(
@@ -121,6 +124,13 @@ pub fn summary(
     }
     notes(&mut text, summary)?;
     match out {
+        Some(out) if paipu::batch::is_zip_output(out) => {
+            writeln!(
+                text,
+                "The report is report.csv in {}; `paipu explain CODE` says what a code means.",
+                out.display()
+            )
+        }
         Some(out) => writeln!(
             text,
             "The report is {}; `paipu explain CODE` says what a code means.",

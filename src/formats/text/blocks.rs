@@ -62,7 +62,12 @@ pub struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     pub fn new(input: impl BufRead + 'a) -> Self {
-        let input = Unpacked::new(input);
+        Self::of_member(input, None)
+    }
+
+    /// A file that takes only `packed_size` in its archive has the limits of a compressed file of that size.
+    pub fn of_member(input: impl BufRead + 'a, packed_size: Option<u64>) -> Self {
+        let input = Unpacked::open(input, packed_size, limits::unpacked_bytes);
         Self {
             allowance: Allowance::new(input.is_compressed),
             input,

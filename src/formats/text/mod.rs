@@ -17,14 +17,15 @@ pub use collector::Collector;
 use cuts::Layout;
 pub use position::{BYTE_ORDER_MARK, Position, not_unicode};
 pub use tally::Tally;
+pub use unpack::{Damage, Unpacked};
 
 use super::{mjai, mjlog};
 use crate::record::Record;
 use crate::violation::Code;
 
 /// The endings of the files that are read, in any letter case.
-pub const EXTENSIONS: [&str; 8] = ["json", "jsonl", "mjson", "xml", "mjlog", "txt", "gz", "bz2"];
-const COMPRESSED_EXTENSIONS: [&str; 2] = [".gz", ".bz2"];
+pub const EXTENSIONS: [&str; 9] = ["json", "jsonl", "mjson", "xml", "mjlog", "txt", "gz", "bz2", "zst"];
+const COMPRESSED_EXTENSIONS: [&str; 3] = [".gz", ".bz2", ".zst"];
 
 /// A parsed document may take twelve times the room of its text, so larger blocks are read one at a time.
 const LARGE_BLOCK_BYTES: usize = 2 << 20;

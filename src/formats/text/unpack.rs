@@ -1,4 +1,4 @@
-//! Undoes gzip and bzip2, and says what the damage to a file costs.
+//! Undoes gzip, bzip2 and zstd, and says what the damage to a file costs.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::sync::Arc;
@@ -45,14 +45,24 @@ pub struct Unpacked<'a> {
 
 impl<'a> Unpacked<'a> {
     pub fn new(input: impl BufRead + 'a) -> Self {
-        let stored = Arc::new(AtomicU64::new(0));
-        let mut bytes: Input = Box::new(Counted { input, count: stored.clone() });
-        let mut is_compressed = false;
+        Self::with_limit(input, limits::unpacked_bytes)
+    }
+
+    /// `limit` says how many bytes may come out of so many of the file's own.
+    pub fn with_limit(input: impl BufRead + 'a, limit: fn(u64) -> u64) -> Self {
+        Self::open(input, None, limit)
+    }
+
+    /// `packed_size` is what the input takes in an archive that has compressed it.
+    pub(super) fn open(input: impl BufRead + 'a, packed_size: Option<u64>, limit: fn(u64) -> u64) -> Self {
+        let (stored, most) = (Arc::new(AtomicU64::new(0)), packed_size.unwrap_or(u64::MAX));
+        let mut bytes: Input = Box::new(Counted { input, count: stored.clone(), most });
+        let mut is_compressed = packed_size.is_some();
         // An mjlog is gzip already, and archives get compressed file by file. An error shows again on reading.
         for _ in 0..2 {
             let Some(compression) = bytes.fill_buf().ok().and_then(Compression::of) else { break };
-            let member = Ok(Some(compression.open(bytes)));
-            let stream = Stream { compression, member, unpacked: 0, stored: stored.clone() };
+            let member = compression.open(bytes).map(Some).map_err(Damage::from);
+            let stream = Stream { compression, member, unpacked: 0, stored: stored.clone(), limit };
             bytes = Box::new(BufReader::with_capacity(32 << 10, stream));
             is_compressed = true;
         }
@@ -69,6 +79,8 @@ impl<'a> Unpacked<'a> {
 struct Counted<R> {
     input: R,
     count: Arc<AtomicU64>,
+    /// The count stops here.
+    most: u64,
 }
 
 impl<R: BufRead> Read for Counted<R> {
@@ -85,7 +97,7 @@ impl<R: BufRead> BufRead for Counted<R> {
     }
 
     fn consume(&mut self, length: usize) {
-        self.count.fetch_add(length as u64, Relaxed);
+        self.count.store((self.count.load(Relaxed) + length as u64).min(self.most), Relaxed);
         self.input.consume(length);
     }
 }
@@ -94,31 +106,37 @@ impl<R: BufRead> BufRead for Counted<R> {
 enum Compression {
     Gzip,
     Bzip2,
+    Zstd,
 }
 
 impl Compression {
     fn of(start: &[u8]) -> Option<Self> {
-        [Self::Gzip, Self::Bzip2].into_iter().find(|compression| start.starts_with(compression.magic()))
-    }
-
-    fn magic(self) -> &'static [u8] {
-        match self {
-            Self::Gzip => b"\x1F\x8B",
-            Self::Bzip2 => b"BZh",
+        match start {
+            [0x1F, 0x8B, ..] => Some(Self::Gzip),
+            [b'B', b'Z', b'h', ..] => Some(Self::Bzip2),
+            // The second is a frame to skip, with which pzstd starts.
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(Self::Zstd),
+            _ => None,
         }
     }
 
-    fn open(self, input: Input) -> Member {
-        match self {
+    fn may_start_with(self, byte: u8) -> bool {
+        matches!((self, byte), (Self::Gzip, 0x1F) | (Self::Bzip2, b'B') | (Self::Zstd, 0x28 | 0x50..=0x5F))
+    }
+
+    fn open(self, input: Input) -> io::Result<Member> {
+        Ok(match self {
             Self::Gzip => Member::Gzip(Box::new(GzDecoder::new(input))),
             Self::Bzip2 => Member::Bzip2(BzDecoder::new(input)),
-        }
+            Self::Zstd => Member::Zstd(zstd::Decoder::with_buffer(input)?.single_frame()),
+        })
     }
 
     fn damage(self, what: &str, spoils_all: bool) -> Damage {
         let (code, name) = match self {
             Self::Gzip => (Code::BadGzip, "gzip"),
             Self::Bzip2 => (Code::BadBzip2, "bzip2"),
+            Self::Zstd => (Code::BadZstd, "zstd"),
         };
         Damage { code, message: format!("the {name} stream {what}"), spoils_all }
     }
@@ -128,6 +146,7 @@ impl Compression {
 enum Member<'a> {
     Gzip(Box<GzDecoder<Input<'a>>>),
     Bzip2(BzDecoder<Input<'a>>),
+    Zstd(zstd::Decoder<'static, Input<'a>>),
 }
 
 impl<'a> Member<'a> {
@@ -135,6 +154,7 @@ impl<'a> Member<'a> {
         match self {
             Self::Gzip(decoder) => decoder.read(buffer),
             Self::Bzip2(decoder) => decoder.read(buffer),
+            Self::Zstd(decoder) => decoder.read(buffer),
         }
     }
 
@@ -142,6 +162,7 @@ impl<'a> Member<'a> {
         match self {
             Self::Gzip(decoder) => decoder.into_inner(),
             Self::Bzip2(decoder) => decoder.into_inner(),
+            Self::Zstd(decoder) => decoder.into_inner(),
         }
     }
 }
@@ -152,6 +173,7 @@ struct Stream<'a> {
     member: Result<Option<Member<'a>>, Damage>,
     unpacked: u64,
     stored: Arc<AtomicU64>,
+    limit: fn(u64) -> u64,
 }
 
 impl<'a> Stream<'a> {
@@ -161,7 +183,7 @@ impl<'a> Stream<'a> {
             let Some(mut open) = member.take() else { return Ok(0) };
             let length = open.read(buffer)?;
             self.unpacked += if length == 0 { MEMBER_COST } else { length as u64 };
-            let limit = limits::unpacked_bytes(self.stored.load(Relaxed));
+            let limit = (self.limit)(self.stored.load(Relaxed));
             if self.unpacked > limit {
                 let what = format!("unpacks to more than {} MiB, the limit for its size", limit >> 20);
                 let damage = Damage { code: Code::TooLarge, ..self.compression.damage(&what, true) };
@@ -181,7 +203,7 @@ impl<'a> Stream<'a> {
             let padding = match input.fill_buf()? {
                 [] => return Ok(None),
                 bytes @ [0, ..] => bytes.iter().take_while(|&&byte| byte == 0).count(),
-                [first, ..] if *first == self.compression.magic()[0] => break,
+                [first, ..] if self.compression.may_start_with(*first) => break,
                 _ => {
                     let damage =
                         self.compression.damage("is followed by other bytes, which are not read", false);
@@ -190,7 +212,7 @@ impl<'a> Stream<'a> {
             };
             input.consume(padding);
         }
-        Ok(Some(self.compression.open(input)))
+        self.compression.open(input).map(Some)
     }
 
     /// What came before a cut is sound. What came before a wrong checksum may not be.

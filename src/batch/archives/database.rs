@@ -1,0 +1,177 @@
+//! Reads the SQLite databases of Tenhou log collectors, each row as a member that is named by its id.
+//!
+//! A collector may be at work, and cannot write while a query runs. So each query is short.
+
+use std::fs::File;
+use std::io::{self, BufRead, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+use rusqlite::types::Value;
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::contents::{Content, Contents, Member};
+use super::{changed_meanwhile, lock};
+use crate::batch::observer::Observer;
+use crate::batch::pipeline::Problem;
+use crate::limits;
+use crate::violation::Code;
+
+/// The columns of the table `logs` that are read.
+#[derive(Clone, Copy)]
+struct Columns {
+    id: &'static str,
+    log: &'static str,
+}
+
+const HOUOU_LOGS: Columns = Columns { id: "id", log: "log" };
+const PHOENIX_LOGS: Columns = Columns { id: "log_id", log: "log_content" };
+
+const ROWS_AT_ONCE: usize = 256;
+/// How long a collector may keep the database locked.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+impl From<rusqlite::Error> for Problem {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::new(
+                Code::BadArchive,
+                format!("the database is damaged or cut off ({error}); copy it again"),
+            ),
+            Some(ErrorCode::DatabaseBusy) => Self::new(
+                Code::Unreadable,
+                "another program keeps the database locked; run paipu again later",
+            ),
+            _ => Self::new(Code::Unreadable, format!("cannot read the database: {error}")),
+        }
+    }
+}
+
+/// SQLite's write-ahead log, which holds the latest rows if it is in use.
+fn log_beside(database: &Path) -> PathBuf {
+    let mut path = database.canonicalize().unwrap_or_else(|_| database.into()).into_os_string();
+    path.push("-wal");
+    path.into()
+}
+
+/// Changes when rows are added that have not reached the database's own file.
+pub fn stamp_of_log(database: &Path) -> Option<impl serde::Serialize + use<>> {
+    let metadata = log_beside(database).metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()))
+}
+
+fn connect(path: &Path) -> Result<Connection, Problem> {
+    let mut header = Vec::new();
+    File::open(path)?.take(19).read_to_end(&mut header)?;
+    // Even a reader would make a log beside a database that is set to use one. Without it, no one is writing.
+    let is_at_rest = header.get(18) == Some(&2) && !log_beside(path).exists();
+    let escaped = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    let uri = format!("file:{escaped}?immutable={}", u8::from(is_at_rest));
+    let connection =
+        Connection::open_with_flags(uri, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)?;
+    connection.busy_timeout(PATIENCE)?;
+    Ok(connection)
+}
+
+struct Logs {
+    connection: Connection,
+    columns: Columns,
+}
+
+impl Logs {
+    /// `None` for a database of any other program.
+    fn open(path: &Path) -> Result<Option<Self>, Problem> {
+        let connection = connect(path)?;
+        let sql = "SELECT lower(info.name) FROM sqlite_schema AS item, pragma_table_info(item.name) AS info
+                   WHERE item.type = 'table' AND lower(item.name) = 'logs'";
+        let names: Vec<String> =
+            connection.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let has = |column: &str| names.iter().any(|name| name == column);
+        let columns =
+            [HOUOU_LOGS, PHOENIX_LOGS].into_iter().find(|columns| has(columns.id) && has(columns.log));
+        Ok(columns.map(|columns| Self { connection, columns }))
+    }
+
+    /// Adds the next rows after that id, and returns the last one's. `None` if there are no more.
+    fn add_rows(&self, after: &Value, contents: &mut Contents) -> Result<Option<Value>, Problem> {
+        let (Columns { id, log }, most) = (self.columns, limits::DOCUMENT_BYTES);
+        let mut query = self.connection.prepare_cached(&format!(
+            "SELECT {id}, CAST({id} AS BLOB), ifnull(octet_length({log}), 0),
+                    iif(octet_length({log}) <= {most}, CAST({log} AS BLOB), NULL)
+             FROM logs WHERE {id} > ? ORDER BY {id} LIMIT {ROWS_AT_ONCE}"
+        ))?;
+        let (mut rows, mut last) = (query.query([after])?, None);
+        while let Some(row) = rows.next()? {
+            last = Some(row.get(0)?);
+            let name = String::from_utf8_lossy(row.get_ref(1)?.as_blob().unwrap_or_default()).into();
+            let size = row.get::<_, i64>(2)?.unsigned_abs();
+            match row.get_ref(3)?.as_blob() {
+                _ if size == 0 => contents.not_downloaded += 1,
+                // A log that was fetched again may have the same length, so only its bytes tell.
+                Ok(log) => contents.members.push(Member {
+                    name,
+                    size,
+                    content: Content::Row { checksum: xxh3_64(log) },
+                }),
+                Err(_) => {
+                    let message = format!("the row's log is larger than the limit of {} MiB", most >> 20);
+                    contents.members.push(Member::refused(name, Problem::new(Code::TooLarge, message)));
+                }
+            }
+        }
+        Ok(last)
+    }
+
+    fn log(&self, name: &str) -> Result<Option<Vec<u8>>, Problem> {
+        let Columns { id, log } = self.columns;
+        let sql = format!("SELECT CAST({log} AS BLOB) FROM logs WHERE {id} = ?");
+        Ok(self.connection.prepare_cached(&sql)?.query_row([name], |row| row.get(0)).optional()?.flatten())
+    }
+}
+
+/// Another program's database is an error only if it is named.
+pub fn list(path: &Path, is_named: bool, observer: &dyn Observer) -> Result<Contents, Problem> {
+    let Some(logs) = Logs::open(path)? else {
+        let message = "the database has no table `logs` as houou-logs or phoenix-logs make it; export its logs as files";
+        return if is_named {
+            Err(Problem::new(Code::UnsupportedArchive, message))
+        } else {
+            Ok(Contents::ignored())
+        };
+    };
+    let mut contents = Contents { is_log_database: true, ..Contents::default() };
+    // SQLite sorts this before any other value.
+    let mut last = Value::Real(f64::NEG_INFINITY);
+    while !observer.is_cancelled() {
+        match logs.add_rows(&last, &mut contents) {
+            Ok(Some(id)) => last = id,
+            end => return Ok(contents.with_problem(end.err())),
+        }
+    }
+    Ok(contents)
+}
+
+/// A database that stays locked keeps that problem, or each of its rows would wait in turn.
+#[derive(Default)]
+pub struct Reader(Mutex<Option<Result<Logs, Problem>>>);
+
+impl Reader {
+    pub fn open(&self, path: &Path, name: &str, checksum: u64) -> Result<Box<dyn BufRead + '_>, Problem> {
+        let mut state = lock(&self.0);
+        let logs = state.get_or_insert_with(|| Logs::open(path)?.ok_or_else(changed_meanwhile));
+        let log = logs.as_ref().map_err(Problem::clone)?.log(name).inspect_err(|problem| {
+            if problem.code == Code::Unreadable {
+                *logs = Err(problem.clone());
+            }
+        })?;
+        let log = log.filter(|log| xxh3_64(log) == checksum).ok_or_else(changed_meanwhile)?;
+        Ok(Box::new(io::Cursor::new(log)))
+    }
+
+    pub fn close(&self) {
+        *lock(&self.0) = None;
+    }
+}
