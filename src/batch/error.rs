@@ -99,9 +99,6 @@ pub enum Error {
         /// What the system said.
         source: io::Error,
     },
-    /// That argument for the reviewer is one that paipu gives itself.
-    #[error("leave out `{0}`: paipu gives mjai-reviewer the file, the seat and the report's path")]
-    ReviewerArgument(String),
     /// No game meets the selection. The text says what comes near.
     #[error("{0}")]
     NothingSelected(String),
@@ -110,17 +107,26 @@ pub enum Error {
         "the output folder holds {0}, and takes no other selection; give the same one or none, or choose another folder"
     )]
     OtherSelection(Box<Selection>),
-    /// The player to review is in no game.
-    #[error("no game has a player named {name:?}{}", if like.is_empty() { String::new() } else { format!("; names there include {like:?}") })]
-    UnknownPlayer {
-        /// As it was given.
-        name: String,
-        /// Names that may have been meant.
-        like: Vec<String>,
+    /// paipu's own engine is not there.
+    #[error("cannot find {} beside paipu or on PATH; `cargo install` and `cargo build` make both programs", .0.display())]
+    NoEngine(PathBuf),
+    /// An argument for the reviewer cannot be passed on.
+    #[error("leave out `{argument}`: {reason}")]
+    ReviewerArgument {
+        /// The flag.
+        argument: String,
+        /// Why.
+        reason: &'static str,
     },
-    /// That player's games were converted without review copies.
-    #[error("the games of {0:?} have no review copies; convert again with `review` among --emit")]
-    NoReviewCopies(String),
+    /// The reviewer's arguments are wrong, so that every review would fail in the same way.
+    #[error("mjai-reviewer cannot work with the arguments after `--`: {0}")]
+    ReviewerUsage(String),
+    /// A review was asked for, but the selection names no player.
+    #[error("name the player to review")]
+    NoPlayer,
+    /// The games to review were converted without any Tenhou JSON.
+    #[error("these games have no files to review; convert again with `games` among --emit")]
+    NothingToReview,
     /// The observer stopped the run.
     #[error("interrupted")]
     Interrupted,

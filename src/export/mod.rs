@@ -14,8 +14,10 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod akochan;
 mod call_order;
 pub(crate) mod csv;
+pub(crate) mod for_engine;
 pub(crate) mod game;
 pub(crate) mod hand_result;
 pub(crate) mod limits;

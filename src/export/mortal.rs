@@ -14,8 +14,14 @@ pub struct Stop {
     pub seat: Option<Seat>,
 }
 
+impl Stop {
+    pub fn ends_review_of(&self, reviewed: Seat) -> bool {
+        self.seat.is_none_or(|seat| seat == reviewed)
+    }
+}
+
 /// Mortal allows an open tanyao, and does not count red fives.
-const RULES: Rules = Rules::Riichi(RiichiRules {
+pub const RULES: Rules = Rules::Riichi(RiichiRules {
     has_three_seats: false,
     is_east_only: false,
     red_fives: [4; 3],

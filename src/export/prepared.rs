@@ -74,7 +74,7 @@ impl PreparedHand {
             Some(Code::ThreePlayers) => (ReviewCopy::LeftOut, refusal),
             _ if !emit.has(Output::Review) && !emit.has(Output::Mjai) => (ReviewCopy::LeftOut, None),
             Some(code) => (ReviewCopy::LeftOut, Some(code)),
-            None => review::copy(record, &whole, None),
+            None => review::copy(record, &whole),
         };
         let (review, reviewed) = match &copy {
             ReviewCopy::Unchanged => (ReviewText::Unchanged, &whole),

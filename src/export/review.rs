@@ -6,7 +6,7 @@ use super::mapping::LogHand;
 use super::mortal::{self, Stop};
 use super::{limits, stand_in};
 use crate::formats::tenhou;
-use crate::model::{Action, BySeat, Ending, Hand, McrRules, MeldKind, Outcome, Rules, Seat};
+use crate::model::{Action, BySeat, Ending, Hand, McrRules, MeldKind, Outcome, Rules};
 use crate::record::{LogKeys, Record, Wording};
 use crate::rules;
 use crate::violation::Code;
@@ -41,26 +41,32 @@ pub fn keys(keys: &LogKeys) -> Cow<'_, LogKeys> {
     }
 }
 
-/// The copy of one checked hand of the record, and the code of what ended it early. Without a `reviewed` seat,
-/// Mortal can follow it from all four.
-pub fn copy<'a>(
-    record: &Record,
-    whole: &LogHand<'a>,
-    reviewed: Option<Seat>,
-) -> (ReviewCopy<'a>, Option<Code>) {
+/// The copy of one checked hand of the record that Mortal can follow from all four seats, and the code of what
+/// ended it early.
+pub fn copy<'a>(record: &Record, whole: &LogHand<'a>) -> (ReviewCopy<'a>, Option<Code>) {
     let is_mcr = matches!(record.header.rules, Rules::Mcr(_));
     let has_rows = record.violations.iter().any(|violation| violation.hand == Some(whole.hand.id));
     if !is_mcr && !has_rows && record.header.rules.red_fives().iter().all(|&count| count <= 1) {
         return (ReviewCopy::Unchanged, None);
     }
+    let (copy, cut) = for_riichi_engine(record, whole, mortal::stops);
+    (copy.map_or(ReviewCopy::LeftOut, |copy| ReviewCopy::Changed(Box::new(copy))), cut)
+}
+
+/// The hand up to the first of its `stops`, unless nothing is left of it, and the code of that stop.
+pub fn for_riichi_engine<'a>(
+    record: &Record,
+    whole: &LogHand<'a>,
+    stops: impl FnOnce(&Hand) -> Vec<Stop>,
+) -> (Option<LogHand<'a>>, Option<Code>) {
+    let is_mcr = matches!(record.header.rules, Rules::Mcr(_));
     let mut copy = whole.clone();
     let hand = copy.hand.to_mut();
     if is_mcr {
         hand.scores = BySeat([EVEN_SCORE; 4]);
         hand.indicators.clear();
     }
-    let applies = |stop: &Stop| stop.seat.zip(reviewed).is_none_or(|(stopped, reviewed)| stopped == reviewed);
-    let cut = mortal::stops(hand).into_iter().filter(applies).min_by_key(|stop| stop.keeps);
+    let cut = stops(hand).into_iter().min_by_key(|stop| stop.keeps);
     if let Some(stop) = cut {
         end_after(hand, stop.keeps);
         // Cut after the wall's last tile, it would pass for a real draw, with the wrong tenpai payments.
@@ -72,8 +78,7 @@ pub fn copy<'a>(
             Cow::Owned(Wording { has_last_kan_gap: copy.wording.has_last_kan_gap, ..Wording::default() });
     }
     stand_in::add_indicators(hand, if is_mcr { 1 + hand.kans() } else { limits::indicators_needed(hand) });
-    let copy = if hand.events.is_empty() { ReviewCopy::LeftOut } else { ReviewCopy::Changed(Box::new(copy)) };
-    (copy, cut.map(|stop| stop.code))
+    ((!hand.events.is_empty()).then_some(copy), cut.map(|stop| stop.code))
 }
 
 fn end_after(hand: &mut Hand, keeps: usize) {

@@ -41,6 +41,8 @@ mod rerun;
 mod results;
 mod review_copies;
 #[cfg(unix)]
+mod review_logs;
+#[cfg(unix)]
 mod review_runs;
 mod riichi_game;
 mod selection;

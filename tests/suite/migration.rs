@@ -83,3 +83,17 @@ fn a_migration_that_is_stopped_at_any_step_ends_as_an_undisturbed_one() {
         assert_reviews_are_finished(&sandbox);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn an_old_report_is_kept_from_other_engines_and_outlasts_a_new_review_copy() {
+    use crate::review_runs::{columns, review};
+    let sandbox = old_folder();
+    let old_report = sandbox.read("out/reports/x-seat1.html");
+    review(&sandbox, "B", "-- -e akochan").exits(0);
+    assert!(columns(&sandbox, "report").contains(&"reports/x-seat1-akochan.html".into()));
+    assert_eq!(sandbox.read("out/reports/x-seat1.html"), old_report);
+
+    sandbox.write("out/review/x.json", "as a later release cuts it");
+    sandbox.run("review out --player B --reviewer ./nowhere").exits(0).says("2 reviewed already");
+}

@@ -4,7 +4,7 @@
 //! payload in postcard's form. A later frame replaces an earlier one of the same name. The old files go
 //! only after the store that takes their place is whole, so a migration that is killed starts again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 
 use serde::Deserialize;
@@ -12,11 +12,12 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::from_files::{Label, ListedFile, ListedGame};
-use super::types::Stamp;
+use super::types::{Stamp, StoredReview, stem_of};
 use crate::batch::error::{IoContext, Result};
 use crate::batch::out_dir::{INDEX, OutDir, REPORT, REVIEWS, kind_of, remove_any};
 use crate::batch::pipeline::RecordId;
 use crate::export::csv::unescape;
+use crate::export::game::Output;
 use crate::model::HandId;
 
 const OLD_FILES: [&str; 3] = ["settled", "ledger", "reviews"];
@@ -25,8 +26,8 @@ pub struct OldState {
     pub games: Vec<ListedGame>,
     /// Whether there was a ledger, and all of it could be read.
     pub is_whole: bool,
-    /// Each report, and a digest of what it was made from if it was finished.
-    pub reviews: Vec<(String, Option<u64>)>,
+    /// By their reports.
+    pub reviews: Vec<(String, StoredReview)>,
     /// The tables as they are now. 0.1.0 kept no checksums of them.
     pub tables: Vec<(&'static str, Stamp)>,
 }
@@ -61,19 +62,39 @@ pub fn read_old_state(out: &OutDir) -> Result<OldState> {
         games.insert(entry.name.to_uppercase().to_lowercase(), entry.into_game());
     })?;
     read_frames(out, "reviews", |(report, made_from): (String, u64)| {
-        reviews.insert(report, (made_from != 0).then_some(made_from));
+        reviews.insert(report, made_from);
     })?;
+    let reviews = finished_reviews(reviews, games.values());
     let table = |name| Some((name, Stamp::of_file(&out.path(name)).ok().filter(|_| is_whole)?));
     Ok(OldState {
         games: games.into_values().filter(|game| !game.files.is_empty()).collect(),
         is_whole,
-        reviews: reviews.into_iter().collect(),
+        reviews,
         tables: [INDEX, REPORT, REVIEWS].into_iter().filter_map(table).collect(),
     })
 }
 
 pub fn has_old_state(out: &OutDir) -> bool {
     OLD_FILES.iter().any(|name| out.state(name).exists())
+}
+
+/// A review that was not finished has the digest 0.
+fn finished_reviews<'a>(
+    reviews: BTreeMap<String, u64>,
+    games: impl Iterator<Item = &'a ListedGame>,
+) -> Vec<(String, StoredReview)> {
+    let mut checksums = HashMap::<_, Vec<_>>::new();
+    for file in games.flat_map(|game| &game.files) {
+        if matches!(kind_of(&file.path), Some(Output::Games | Output::Review)) {
+            checksums.entry(stem_of(&file.path)).or_default().extend(file.stamp.map(|stamp| stamp.checksum));
+        }
+    }
+    let migrated = |(report, made_from): (String, u64)| {
+        let container = stem_of(&report).rsplit_once("-seat").map(|(container, _)| container);
+        let inputs = container.and_then(|container| checksums.get(container)).cloned().unwrap_or_default();
+        (report, StoredReview::Migrated { made_from, inputs })
+    };
+    reviews.into_iter().filter(|&(_, made_from)| made_from != 0).map(migrated).collect()
 }
 
 pub fn remove_old_state(out: &OutDir) -> Result<()> {

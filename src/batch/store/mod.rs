@@ -16,8 +16,8 @@ use std::time::{Duration, SystemTime};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior, params};
 use types::Word;
 pub use types::{
-    GameHeader, GameId, IndexRows, Stamp, StoredFile, StoredGame, StoredInput, path_bytes, path_from, seal,
-    unseal,
+    GameHeader, GameId, IndexRows, Stamp, StoredFile, StoredGame, StoredInput, StoredReview, path_bytes,
+    path_from, seal, stem_of, unseal,
 };
 
 use super::error::{Error, IoContext, Result};
@@ -42,7 +42,7 @@ const TABLES: &str = "
     CREATE TABLE other_files (path TEXT, checksum INTEGER, PRIMARY KEY (path, checksum)) WITHOUT ROWID;
     CREATE TABLE inputs (
         location BLOB PRIMARY KEY, spelling BLOB NOT NULL, is_forgotten INTEGER NOT NULL, records BLOB NOT NULL);
-    CREATE TABLE reviews (report TEXT PRIMARY KEY, made_from INTEGER) WITHOUT ROWID;
+    CREATE TABLE reviews (report TEXT PRIMARY KEY, review BLOB NOT NULL) WITHOUT ROWID;
     CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;";
 
 pub struct Store {
@@ -201,11 +201,10 @@ impl Store {
         Ok(bytes.unwrap_or_default().as_chunks().0.iter().map(|&key| u64::from_le_bytes(key)).collect())
     }
 
-    /// For a report that paipu wrote: a digest of what it was made from, if it was finished.
-    pub fn review(&self, report: &str) -> Result<Option<Option<u64>>> {
-        let made_from =
-            self.one::<Option<Word>>("SELECT made_from FROM reviews WHERE report = ?", [report])?;
-        Ok(made_from.map(|finished| finished.map(|word| word.0)))
+    /// `None` unless paipu wrote that report.
+    pub fn review(&self, report: &str) -> Result<Option<StoredReview>> {
+        let bytes = self.one::<Vec<u8>>("SELECT review FROM reviews WHERE report = ?", [report])?;
+        Ok(bytes.and_then(|bytes| unseal(&bytes, report)))
     }
 
     /// The selection that the folder was filled with; `None` if no run has said.
@@ -265,8 +264,8 @@ impl Change<'_> {
             keep_going(observer)?;
             from_files::read_games(out, wave, first_id).iter().try_for_each(|game| self.save_game(game))?;
         }
-        for (report, made_from) in old.reviews {
-            self.save_review(&report, made_from)?;
+        for (report, review) in old.reviews {
+            self.save_review(&report, &review)?;
         }
         for (path, stamp) in old.tables {
             self.add_other_file(path, stamp.checksum)?;
@@ -321,8 +320,8 @@ impl Change<'_> {
         self.run(sql, params![location, spelling, input.is_forgotten, records])
     }
 
-    pub fn save_review(&self, report: &str, made_from: Option<u64>) -> Result<()> {
-        self.run("REPLACE INTO reviews VALUES (?, ?)", params![report, made_from.map(Word)])
+    pub fn save_review(&self, report: &str, review: &StoredReview) -> Result<()> {
+        self.run("REPLACE INTO reviews VALUES (?, ?)", params![report, seal(review, report)])
     }
 
     /// See [`Store::verified_at`].

@@ -80,6 +80,24 @@ pub struct StoredInput {
     pub is_forgotten: bool,
 }
 
+/// What is known of a report of mjai-reviewer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum StoredReview {
+    Current {
+        /// A digest of the engine and the hands that the report's path is kept for.
+        owner: u64,
+        /// A digest of all that it was made from; `None` until it is finished.
+        made_from: Option<u64>,
+    },
+    /// A finished review of release 0.1.0, which did not note the engine.
+    Migrated {
+        /// A digest of the reviewed file, the arguments and the report's length.
+        made_from: u64,
+        /// The checksums of the container and its review copy, as that release left them.
+        inputs: Vec<u64>,
+    },
+}
+
 impl GameHeader {
     pub fn suffixes(&self) -> impl Iterator<Item = &str> {
         self.suffixes.split_terminator('/')

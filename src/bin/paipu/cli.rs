@@ -28,7 +28,7 @@ pub enum Command {
     Convert(Convert),
     /// Run the same checks as convert, and convert nothing
     Check(Check),
-    /// Run mjai-reviewer over one player's games
+    /// Run mjai-reviewer over a player's games; Chinese Official ones with paipu's own engine
     Review(Review),
     /// Print a tenhou.net link for each hand
     Url(Url),
@@ -137,12 +137,10 @@ pub struct Check {
 }
 
 #[derive(Args)]
+#[command(mut_arg("player", |player| player.required(true).help("The player to review, named exactly as in the games")))]
 pub struct Review {
     /// The folder that convert wrote
     pub out: PathBuf,
-    /// The player's name, exactly as in the games
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
-    pub player: String,
     /// The mjai-reviewer program
     #[arg(long, value_name = "PATH", default_value = "mjai-reviewer")]
     pub reviewer: PathBuf,
@@ -152,12 +150,17 @@ pub struct Review {
     /// Give up on one review after this long
     #[arg(long, value_name = "SECONDS", default_value_t = ReviewOptions::DEFAULT_TIMEOUT_SECONDS, value_parser = clap::value_parser!(u64).range(1..))]
     pub timeout: u64,
+    /// Review again what was reviewed already
+    #[arg(long)]
+    pub force: bool,
     /// Show no progress and no summary
     #[arg(short, long)]
     pub quiet: bool,
-    /// Passed on to mjai-reviewer, such as: -e mortal
+    /// Passed on to mjai-reviewer, such as --json. Riichi games need an engine, such as: -e mortal
     #[arg(last = true, value_name = "ARGS")]
     pub arguments: Vec<OsString>,
+    #[command(flatten)]
+    pub selecting: Selecting,
 }
 
 #[derive(Args)]

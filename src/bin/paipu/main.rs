@@ -152,16 +152,18 @@ fn check(arguments: &cli::Check, stdout: &mut (impl Write + Send)) -> Verdict {
 }
 
 fn review(arguments: cli::Review) -> Verdict {
-    let mut options = ReviewOptions::new(arguments.player);
+    let mut options = ReviewOptions::new("");
+    options.selection = arguments.selecting.selection();
     (options.reviewer, options.arguments) = (arguments.reviewer, arguments.arguments);
     (options.jobs, options.timeout) = (arguments.jobs, Duration::from_secs(arguments.timeout));
+    options.force = arguments.force;
     let reviews = batch::review::review(&arguments.out, &options, &Progress::new(arguments.quiet)?)?;
     if !arguments.quiet {
         show::reviews(stderr(), &reviews, &arguments.out)?;
     }
     Ok(reviews
         .iter()
-        .all(|review| matches!(review.outcome, Outcome::Reviewed | Outcome::Unchanged | Outcome::LeftOut)))
+        .all(|review| matches!(review.outcome, Outcome::Reviewed | Outcome::Unchanged | Outcome::Skipped)))
 }
 
 fn synth(cli::Synth { out, games, seed }: &cli::Synth) -> Verdict {

@@ -182,12 +182,13 @@ pub fn reviews(mut text: impl Write, reviews: &[Review], out: &Path) -> io::Resu
     };
     let failed = with(&[Outcome::Failed, Outcome::TimedOut]);
     for review in failed.clone().take(COMMONEST) {
-        writeln!(text, "{}: {}", printable(&review.file), printable(&review.error))?;
+        let [file, player, error] = [&review.file, &review.player, &review.error].map(|text| printable(text));
+        writeln!(text, "{file}, {player}: {error}")?;
     }
-    let mut left_out = std::collections::BTreeMap::new();
-    with(&[Outcome::LeftOut]).for_each(|review| *left_out.entry(&review.error).or_insert(0) += 1);
-    for (reason, games) in left_out {
-        writeln!(text, "Left out {}: {reason}.", count(games, "game"))?;
+    let mut skipped = std::collections::BTreeMap::new();
+    with(&[Outcome::Skipped]).for_each(|review| *skipped.entry(&review.error).or_insert(0) += 1);
+    for (reason, files) in skipped {
+        writeln!(text, "Skipped {}: {reason}.", count(files, "file"))?;
     }
     let (reviewed, unchanged) =
         (count(with(&[Outcome::Reviewed]).count() as u64, "file"), with(&[Outcome::Unchanged]).count());

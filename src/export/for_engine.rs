@@ -1,0 +1,126 @@
+//! The log that mjai-reviewer gets for one seat and one engine: as much of a container as that review can take.
+
+use std::borrow::Cow;
+
+use super::mapping::{self, LogHand};
+use super::{akochan, limits, mortal, review, stand_in};
+use crate::formats::tenhou::write::Frame;
+use crate::model::{Action, Hand, HandId, MeldKind, Rules, Seat};
+use crate::record::{Record, RecordedHand};
+use crate::rules::Position;
+use crate::violation::Code;
+
+/// What gives the advice in a review.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// `paipu-engine`, which plays Chinese Official.
+    Paipu,
+    /// Mortal, or any other riichi engine behind `-e mortal`.
+    Mortal,
+    /// akochan.
+    Akochan,
+}
+
+impl Engine {
+    /// As `reviews.csv` and the names of reports spell it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Paipu => "paipu",
+            Self::Mortal => "mortal",
+            Self::Akochan => "akochan",
+        }
+    }
+}
+
+/// Why there is nothing to review.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unfit {
+    #[error("mjai-reviewer refuses three-player games")]
+    ThreePlayers,
+    #[error("mjai-reviewer takes the game's `rule.disp` for a three-player game's")]
+    DispThree,
+    #[error("Mortal refuses East-only games; akochan takes them")]
+    EastOnly,
+    #[error("paipu's engine plays only Chinese Official; for riichi name an engine, as in `-- -e mortal`")]
+    Riichi,
+    #[error("no hand of the file matches -k")]
+    NoHandChosen,
+    #[error("the player makes no decision that the engine can judge")]
+    NoDecision,
+}
+
+/// One review's view of a container.
+#[derive(Clone, Copy)]
+pub struct Audience<'a> {
+    pub engine: Engine,
+    pub seat: Seat,
+    /// All hands, if it is empty.
+    pub hands: &'a [HandId],
+}
+
+impl Audience<'_> {
+    /// `container` is a Tenhou log that paipu wrote.
+    pub fn log(self, container: &Record) -> Result<Vec<u8>, Unfit> {
+        let (rules, keys) = (container.header.rules, mapping::keys(container));
+        match (review::refusal(&rules, &keys), self.engine) {
+            (Some(Code::ThreePlayers), _) => return Err(Unfit::ThreePlayers),
+            (Some(Code::DispThree), _) => return Err(Unfit::DispThree),
+            (_, Engine::Paipu) if matches!(rules, Rules::Riichi(_)) => return Err(Unfit::Riichi),
+            (Some(Code::EastOnly), Engine::Mortal) => return Err(Unfit::EastOnly),
+            _ => {}
+        }
+        let is_chosen =
+            |recorded: &&RecordedHand| self.hands.is_empty() || self.hands.contains(&recorded.hand.id);
+        let chosen: Vec<_> = container.hands.iter().filter(is_chosen).collect();
+        if chosen.is_empty() {
+            return Err(Unfit::NoHandChosen);
+        }
+        let hands: Vec<_> =
+            chosen.into_iter().filter_map(|recorded| self.hand(container, recorded)).collect();
+        let judged_by = if self.engine == Engine::Paipu { rules } else { mortal::RULES };
+        if !hands.iter().any(|log| has_decision(&log.hand, judged_by, self.seat)) {
+            return Err(Unfit::NoDecision);
+        }
+        // akochan plays for placement, so it has to know the game's true length.
+        let keys = if self.engine == Engine::Akochan { Cow::Borrowed(&*keys) } else { review::keys(&keys) };
+        let texts: Vec<_> = hands.iter().map(LogHand::text).collect();
+        let is_complete = texts.len() == container.hands.len();
+        Ok(Frame::for_container(&mapping::names(container), &keys, is_complete).around(&texts))
+    }
+
+    /// `None` if nothing is left of it.
+    fn hand<'a>(self, container: &Record, recorded: &'a RecordedHand) -> Option<LogHand<'a>> {
+        let mut whole = LogHand::of(container, recorded);
+        if self.engine == Engine::Paipu {
+            let hand = whole.hand.to_mut();
+            stand_in::add_indicators(hand, limits::indicators_needed(hand));
+            return Some(whole);
+        }
+        let stops = |hand: &Hand| match self.engine {
+            Engine::Akochan => akochan::stops(hand, self.seat),
+            _ => mortal::stops(hand).into_iter().filter(|stop| stop.ends_review_of(self.seat)).collect(),
+        };
+        review::for_riichi_engine(container, &whole, stops).0
+    }
+}
+
+/// Whether mjai-reviewer finds a move of the seat to judge; without any, it fails to write its page. It passes
+/// over a choice that another player's move took away.
+fn has_decision(hand: &Hand, rules: Rules, seat: Seat) -> bool {
+    let mut position = Position::new(hand, rules);
+    hand.events.iter().enumerate().any(|(index, &event)| {
+        if position.play(event).is_err() {
+            // What is wrong with the hand is for the reviewer to say.
+            return true;
+        }
+        let moves = position.legal_moves(seat);
+        let may_pass = position.phase().discarder() != Some(seat);
+        let is_chi = |action: &Action| action.call().is_some_and(|meld| meld.kind() == MeldKind::Chi);
+        let is_taken_away = match hand.events.get(index + 1) {
+            Some(next) => next.seat != seat && next.action.call().is_some() && moves.iter().all(is_chi),
+            None => hand.outcome.wins().is_empty() || !moves.contains(&Action::Win),
+        };
+        moves.len() + usize::from(may_pass) > 1 && !is_taken_away
+    })
+}
