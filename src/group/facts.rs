@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Labels;
+use super::summary::hand_digests;
 use crate::model::{BySeat, Date, Rules, Scores};
 use crate::record::{Origin, Record};
 use crate::rules::riichi::chain;
@@ -21,6 +22,8 @@ pub struct RecordFacts {
     pub scores: Option<[Scores; 2]>,
     /// Its sound hands, if they are riichi.
     pub links: Vec<chain::Link>,
+    /// For a log, a digest of each of them.
+    pub hand_digests: Vec<u64>,
     /// What its log gives as the scores at the end of the game.
     pub final_scores: Option<Scores>,
     pub violations: Vec<Violation>,
@@ -33,6 +36,7 @@ impl RecordFacts {
     }
 
     pub fn of(record: Record, final_scores: Option<Scores>) -> Self {
+        let hand_digests = hand_digests(&record);
         let Record { id, location, origin, header, hands, violations, .. } = record;
         let ends = hands.first().zip(hands.last());
         let scores = ends.map(|(first, last)| [first.hand.scores, last.hand.scores_after()]);
@@ -48,6 +52,7 @@ impl RecordFacts {
             date: header.date,
             scores,
             links,
+            hand_digests,
             violations,
         }
     }

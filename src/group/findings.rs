@@ -1,6 +1,7 @@
 //! Violations that no one record shows, such as duplicates and gaps.
 
-use super::{Catalog, Plan, RecordFacts, RecordNo};
+use super::{Catalog, Plan, RecordFacts, RecordNo, RecordSummary};
+use crate::limits;
 use crate::model::{HandId, Seat};
 use crate::record::Origin;
 use crate::violation::{Code, Violation};
@@ -15,6 +16,8 @@ pub struct Finding {
 /// A number names the other record that is involved.
 pub enum Problem {
     Duplicate(RecordNo),
+    /// So many further duplicates of the file have no rows.
+    MoreDuplicates(usize),
     IdConflict(RecordNo),
     HandConflict(RecordNo),
     /// A bit for each round, and the last known round if the game goes on after it.
@@ -33,6 +36,28 @@ impl Plan {
         self.findings.sort_by_key(|finding| finding.record);
     }
 
+    /// A small file can repeat one record without end, so past a limit its duplicates share one row.
+    pub(super) fn limit_duplicate_rows(&mut self, summaries: &[RecordSummary]) {
+        let is_duplicate = |finding: &Finding| matches!(finding.problem, Problem::Duplicate(_));
+        let mut duplicates: Vec<_> = self
+            .findings
+            .iter()
+            .filter(|finding| is_duplicate(finding))
+            .map(|finding| finding.record)
+            .collect();
+        duplicates.sort_unstable();
+        for of_one_file in
+            duplicates.chunk_by(|&a, &b| summaries[a as usize].file == summaries[b as usize].file)
+        {
+            if let Some([last_listed, unlisted @ ..]) =
+                of_one_file.get(limits::ROWS - 1..).filter(|rest| rest.len() > 1)
+            {
+                self.unlisted.extend(unlisted);
+                self.find(*last_listed, Problem::MoreDuplicates(unlisted.len()));
+            }
+        }
+    }
+
     /// The record's facts, with the findings about it added to its violations. `None` if it has none.
     pub fn violations<C: Catalog>(
         &self,
@@ -41,7 +66,8 @@ impl Plan {
     ) -> Result<Option<RecordFacts>, C::Error> {
         let later = &self.findings[self.findings.partition_point(|finding| finding.record < number)..];
         let mut findings = later.iter().take_while(|finding| finding.record == number).peekable();
-        if !catalog.summary(number).has_violations && findings.peek().is_none() {
+        let has_none = !catalog.summary(number).has_violations && findings.peek().is_none();
+        if has_none || self.unlisted.binary_search(&number).is_ok() {
             return Ok(None);
         }
         let mut record = catalog.facts(number)?;
@@ -73,6 +99,9 @@ fn violation<C: Catalog>(
         Problem::Duplicate(kept) => {
             let what = if hand.is_some() { "hand" } else { "game" };
             (Code::Duplicate, format!("the same {what} is taken from {}", source_of(kept)?))
+        }
+        Problem::MoreDuplicates(count) => {
+            (Code::Duplicate, format!("{count} further records of this file are duplicates too"))
         }
         Problem::IdConflict(kept) => {
             (Code::IdConflict, format!("a different record with this id is taken from {}", source_of(kept)?))

@@ -35,6 +35,8 @@ pub trait Catalog {
     fn facts(&self, number: RecordNo) -> Result<RecordFacts, Self::Error>;
     /// The record's file, as the user would name it.
     fn file_name(&self, number: RecordNo) -> Cow<'_, str>;
+    /// The folder or the archive that the file lies in.
+    fn folder_name(&self, number: RecordNo) -> Cow<'_, str>;
     /// The same file's path below its input, with `/`.
     fn path_below_input(&self, number: RecordNo) -> Cow<'_, str>;
     /// Such a path less its extensions.
@@ -53,6 +55,8 @@ pub struct Game {
     /// Its first record in path order.
     first: RecordNo,
     members: Range<u32>,
+    /// The records of its copies follow the members up to here.
+    copies_end: u32,
     /// One that the selection leaves out still has its name, so that names do not depend on the selection.
     pub is_selected: bool,
 }
@@ -78,6 +82,8 @@ pub struct Plan {
     pub games: Vec<Game>,
     pub findings: Vec<Finding>,
     members: Vec<RecordNo>,
+    /// Duplicates that get no rows, in order.
+    unlisted: Vec<RecordNo>,
     /// For each record, the `first` of its game.
     game_starts: Vec<Option<RecordNo>>,
 }
@@ -87,8 +93,9 @@ impl Plan {
     pub fn new<C: Catalog>(catalog: &C) -> Result<Self, C::Error> {
         let summaries = catalog.summaries();
         let mut plan = Self { game_starts: vec![None; summaries.len()], ..Self::default() };
-        tenhou::group(catalog, &mut plan);
+        tenhou::group(catalog, &mut plan)?;
         tziakcha::group(summaries, &mut plan);
+        plan.limit_duplicate_rows(summaries);
         plan.games.sort_unstable_by_key(|game| game.first);
         for game in &mut plan.games {
             game.name = names::wanted_name(catalog, game)?.0.into();
@@ -101,6 +108,11 @@ impl Plan {
     /// The records to write, in the order of play.
     pub fn members(&self, game: &Game) -> &[RecordNo] {
         &self.members[game.members.start as usize..game.members.end as usize]
+    }
+
+    /// The records of the logs that are left out as its copies.
+    pub fn copies(&self, game: &Game) -> &[RecordNo] {
+        &self.members[game.members.end as usize..game.copies_end as usize]
     }
 
     /// How many hands of the game are to be written.
@@ -120,25 +132,26 @@ impl Plan {
         self.games.binary_search_by_key(&first, |game| game.first).ok().map(|place| &self.games[place])
     }
 
-    /// `all` has the broken and the dropped records too. Returns the first of them.
+    /// `all` has the broken and the dropped records too, but not the copies.
     fn add_game(
         &mut self,
         all: &[RecordNo],
         members: &[RecordNo],
+        copies: &[RecordNo],
         named_after: NamedAfter,
-    ) -> Option<RecordNo> {
-        let &first = all.iter().min()?;
-        all.iter().for_each(|&number| self.game_starts[number as usize] = Some(first));
+    ) {
+        let Some(&first) = all.iter().min() else { return };
+        all.iter().chain(copies).for_each(|&number| self.game_starts[number as usize] = Some(first));
         let start = self.members.len() as u32;
-        self.members.extend(members);
+        self.members.extend(members.iter().chain(copies));
         self.games.push(Game {
             name: Box::default(),
             named_after,
             first,
             is_selected: true,
-            members: start..self.members.len() as u32,
+            members: start..start + members.len() as u32,
+            copies_end: self.members.len() as u32,
         });
-        Some(first)
     }
 
     fn find(&mut self, record: RecordNo, problem: Problem) {

@@ -75,7 +75,7 @@ impl Selection {
 
 impl Labels<'_> {
     fn has_player(&self, name: &str) -> bool {
-        self.names.0.iter().any(|other| other == name)
+        !name.is_empty() && self.names.0.iter().any(|other| other == name)
     }
 
     fn has_id(&self, id: &str) -> bool {

@@ -30,20 +30,28 @@ fn digest_of_play(hand: &Hand) -> u64 {
     let spelled = |event: &Event| {
         let (what, tile) = match event.action {
             Action::Draw(tile) => (0, tile),
-            Action::Discard { tile, .. } => (1, tile),
+            Action::Discard { tile, riichi, .. } => (if riichi { 15 } else { 1 }, tile),
             Action::Flower { replacement, .. } => (2, replacement),
             Action::North | Action::Win | Action::FalseWin => (3, Tile::HIDDEN),
             Action::Meld(meld) => (4 + meld.kind() as u8, Tile::plain(meld.lowest())),
         };
         [what << 2 | event.seat.index() as u8, tile.index() as u8]
     };
-    let moves: Vec<_> = hand.events.iter().map(spelled).collect();
+    let indicators = hand.indicators.iter().chain(&hand.ura).map(|tile| [u8::MAX, tile.index() as u8]);
+    let moves: Vec<_> = hand.events.iter().map(spelled).chain(indicators).collect();
     let lists = hand.outcome.wins().iter().filter_map(|win| match &win.worth {
         Worth::Fan(score) => Some(&score.list),
         _ => None,
     });
     let fan: Vec<_> = lists.flatten().map(|item| (item.name.known().map(Fan::index), item.total())).collect();
     digest(&(hand.id, hand.scores, hand.deltas(), fan, digest_of_deal(hand), xxh3_64(moves.as_flattened())))
+}
+
+/// For a log, a digest of each sound hand with its players, title and rules.
+pub fn hand_digests(record: &Record) -> Vec<u64> {
+    let (Origin::Tenhou(_), header) = (&record.origin, &record.header) else { return Vec::new() };
+    let game = digest(&(&header.names, &header.title, header.rules));
+    record.hands.iter().map(|played| digest(&(game, digest_of_play(&played.hand)))).collect()
 }
 
 /// It is stored, so it must stay the same in every release.
@@ -86,8 +94,19 @@ pub struct LogSlot {
     pub span: Span,
     /// Whether it has final standings.
     pub is_finished: bool,
-    /// For a log of one hand: digests of the table with its round and points, as the hand finds and leaves it.
-    pub states: Option<[u64; 2]>,
+    /// A digest of its first sound hand.
+    pub opening: Option<NonZeroU64>,
+    pub lone_hand: Option<LoneHand>,
+}
+
+/// A log's only hand, by digests of its table with the round and the points.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct LoneHand {
+    pub start: NonZeroU64,
+    /// What it leaves.
+    pub next: Option<NonZeroU64>,
+    /// Tenhou's editor starts every hand with even scores, which so say nothing. This is the next round with them.
+    pub next_unscored: Option<NonZeroU64>,
 }
 
 /// A tziakcha hand's place in its game, with digests in place of its texts and lists.
@@ -121,10 +140,12 @@ impl RecordSummary {
                 (content, Link::Tziakcha(GameSlot::of(record, session)))
             }
             &Origin::Tenhou(span) => {
+                let hands = &hand_digests(record);
                 // A sum, so that it does not matter how a game is divided into documents.
-                let game = digest(&(&header.names, &header.title, header.rules));
-                let hands = record.hands.iter().map(|played| digest(&(game, digest_of_play(&played.hand))));
-                (hands.fold(0, u64::wrapping_add), Link::Tenhou(LogSlot::of(record, span)))
+                (
+                    hands.iter().copied().fold(0, u64::wrapping_add),
+                    Link::Tenhou(LogSlot::of(record, span, hands)),
+                )
             }
         };
         let (hands, has_violations) = (record.hands.len() as u16, !record.violations.is_empty());
@@ -144,26 +165,32 @@ impl RecordSummary {
 }
 
 impl LogSlot {
-    fn of(record: &Record, span: Span) -> Self {
+    fn of(record: &Record, span: Span, hands: &[u64]) -> Self {
         let (header, keys) = (&record.header, record.keys.as_ref());
         let table = digest(&(&header.names, keys.map(|keys| (&keys.disp, &keys.rule))));
-        let states = |played: &RecordedHand| {
+        let state = |start: Start| NonZeroU64::MIN | digest(&(table, start));
+        let lone_hand = |played: &RecordedHand| {
             let Hand { id, deposits, scores, .. } = played.hand;
-            let left = match header.rules {
-                Rules::Riichi(_) => played.link?.next()?,
-                Rules::Mcr(_) => Start {
-                    id: HandId { round: id.round.checked_add(1)?, ..id },
-                    ..Start::by_deltas(&played.hand)
-                },
+            let next_round = id.round.checked_add(1).map(|round| HandId { round, honba: 0 });
+            let next = match header.rules {
+                Rules::Riichi(_) => played.link.and_then(|link| link.next()),
+                Rules::Mcr(_) => next_round.map(|id| Start { id, ..Start::by_deltas(&played.hand) }),
             };
-            Some([Start { id, deposits, scores }, left].map(|state| digest(&(table, state))))
+            let is_even = header.rules.seats().iter().all(|&seat| scores[seat] == scores.0[0]);
+            let unscored = next_round.filter(|_| is_even && (id.honba, deposits) == (0, 0));
+            LoneHand {
+                start: state(Start { id, deposits, scores }),
+                next: next.map(state),
+                next_unscored: unscored.map(|id| state(Start { id, deposits, scores })),
+            }
         };
         Self {
             table,
             span,
             is_finished: record.final_scores.is_some()
                 || keys.is_some_and(|keys| keys.get(Extra::STANDINGS).is_some()),
-            states: record.hands.first().filter(|_| span.hands == 1).and_then(states),
+            opening: hands.first().map(|&hand| NonZeroU64::MIN | hand),
+            lone_hand: record.hands.first().filter(|_| span.hands == 1).map(lone_hand),
         }
     }
 }

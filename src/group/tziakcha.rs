@@ -138,5 +138,5 @@ fn add_game(game: &mut [Entry], plan: &mut Plan) {
         }
     }
     let numbers = |entries: &[Entry]| entries.iter().map(|entry| entry.number).collect::<Vec<_>>();
-    plan.add_game(&numbers(game), &numbers(&kept), NamedAfter::Record(game[0].number));
+    plan.add_game(&numbers(game), &numbers(&kept), &[], NamedAfter::Record(game[0].number));
 }

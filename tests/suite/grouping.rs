@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::riichi_game::whole_game;
-use crate::support::{Sandbox, assert_same, converted_files, fixture, gzip, lines};
+use crate::support::{Sandbox, assert_same, convert, converted_files, fixture, fixture_json, gzip, lines};
 
 /// The game as one document for each hand.
 fn single_hands(game: &Value) -> Vec<Value> {
@@ -36,6 +36,60 @@ fn a_game_that_is_saved_twice_in_any_form_is_written_once() {
 }
 
 #[test]
+fn the_sound_copy_wins_over_a_damaged_one_and_another_play_is_no_copy() {
+    let damaged = |change: &dyn Fn(&mut Value)| {
+        let (sandbox, mut copy) = (Sandbox::new(), whole_game());
+        change(&mut copy["log"][0]);
+        sandbox.write("in/a.json", copy.to_string());
+        sandbox.write("in/b.json", whole_game().to_string());
+        sandbox.convert("");
+        games(&sandbox).into_iter().map(|(name, _)| name).collect::<Vec<_>>()
+    };
+    assert_eq!(damaged(&|hand| hand[16][2].as_array_mut().unwrap().push("混一色(3飜)".into())), ["b"]);
+    assert_eq!(damaged(&|hand| hand[2][0] = 47.into()), ["a", "b"]);
+
+    let (sandbox, xml) = (Sandbox::new(), std::fs::read_to_string(fixture("tenhou/game.xml")).unwrap());
+    sandbox.write("in/a.xml", &xml[..xml.rfind("<INIT").unwrap()]);
+    sandbox.write("in/b.xml", &xml);
+    sandbox.convert("").exits(0).says("in 1 game");
+    assert_eq!((games(&sandbox)[0].0.as_str(), sandbox.rows("duplicate").len()), ("b", 1));
+}
+
+#[test]
+fn a_file_that_repeats_one_log_gets_few_rows() {
+    let conversion = convert(format!("{}\n", fixture_json("broken/furiten.json")).repeat(500));
+    assert_eq!((conversion.index.len(), conversion.report.len()), (1, 1 + 2 * 100 + 1));
+    assert!(conversion.report.last().unwrap().violation.message.starts_with("399 further records"));
+}
+
+#[test]
+fn a_game_is_selected_by_its_copys_name_and_date_and_by_a_name_with_a_hash() {
+    let (sandbox, xml) = (Sandbox::new(), std::fs::read(fixture("tenhou/game.xml")).unwrap());
+    sandbox.write("in/0.xml", &xml);
+    sandbox.write("in/2020010100gm-00a9-0000-00000000.xml", &xml);
+    sandbox.write("in/0.json", whole_game().to_string());
+    sandbox.convert("").exits(0);
+    let (hashed, hands) = games(&sandbox).remove(1);
+    assert!(hashed.starts_with("0-"));
+    for flags in ["--since 2020", "--game 2020010100gm-00a9-0000-00000000", &format!("--game {hashed}")] {
+        assert_eq!(sandbox.run(&format!("url in {flags}")).exits(0).stdout.lines().count(), hands, "{flags}");
+    }
+}
+
+#[test]
+fn hands_that_all_start_even_join_by_their_rounds_alone() {
+    let (sandbox, mut log) = (Sandbox::new(), fixture_json("tenhou/ron.json"));
+    (log["log"][0][16], log["log"][0][8], log["log"][0][9]) = (json!(["不明"]), json!([]), json!([]));
+    for round in 0..4 {
+        sandbox.write(format!("in/{round}.json"), log.to_string());
+        log["log"][0][0][0] = (round + 1).into();
+        log["log"][0].as_array_mut().unwrap()[4..16].rotate_right(3);
+    }
+    sandbox.convert("").exits(0);
+    assert_eq!(games(&sandbox), [("0".into(), 4)]);
+}
+
+#[test]
 fn the_same_hands_at_another_table_are_another_game() {
     let (sandbox, mut game) = (Sandbox::new(), whole_game());
     sandbox.write("in/a.json", game.to_string());
@@ -50,8 +104,9 @@ fn one_hand_files_that_follow_one_another_become_one_game_whatever_their_names()
     let hands = single_hands(&game);
     (7..).zip(&hands).for_each(|(number, hand)| sandbox.write(format!("in/{number}.json"), hand.to_string()));
     sandbox.write("in/copy.json", hands[2].to_string());
+    sandbox.write("in/0/best.json", hands[4].to_string());
     sandbox.convert("").exits(0).says("0 warnings, 1 skipped");
-    assert_eq!(games(&sandbox), [("10".into(), hands.len())]);
+    assert_eq!(games(&sandbox), [("0/best".into(), 1), ("10".into(), hands.len())]);
     let container: Value = serde_json::from_slice(&sandbox.read("out/games/10.json")).unwrap();
     assert_eq!(container["log"], game["log"]);
 }

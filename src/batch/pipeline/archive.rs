@@ -285,6 +285,11 @@ impl Catalog for Archive<'_> {
         self.source.name(self.summary(number).file as FileNo)
     }
 
+    fn folder_name(&self, number: RecordNo) -> Cow<'_, str> {
+        let file = self.file_name(number);
+        file[..file.rfind(std::path::is_separator).unwrap_or(0)].to_owned().into()
+    }
+
     fn path_below_input(&self, number: RecordNo) -> Cow<'_, str> {
         self.source.path_below_input(self.summary(number).file as FileNo)
     }
