@@ -80,6 +80,8 @@ impl Record {
                 break;
             }
             let mut faults = find(self, &mut recorded, false);
+            // The wrong tile at which the events break off would be counted as a fifth copy too.
+            faults.retain(|fault| !(missing.last_events && fault.code == Code::FifthCopy));
             faults.retain(|fault| !missing.covers(fault.spot));
             let breaks_off = breaks_off.filter(|_| !faults.iter().any(Fault::is_error));
             goes_on = note(&recorded, faults, breaks_off);

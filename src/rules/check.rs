@@ -73,6 +73,11 @@ pub fn describe(events: &[Event], index: usize, header: &Header) -> String {
     format!("turn {}: {} {action}", turn.max(1), header.player(seat))
 }
 
+/// "by self-draw" or "off Alice".
+pub(super) fn how_won(win: &Win, header: &Header) -> String {
+    if win.from == win.winner { "by self-draw".into() } else { format!("off {}", header.player(win.from)) }
+}
+
 /// One hand while it is being checked.
 pub(super) struct Check<'a> {
     pub hand: &'a Hand,
@@ -161,10 +166,7 @@ impl<'a> Check<'a> {
             Some(claim) => format!("the last tile came from {}", header.player(claim.from)),
             None => format!("the moves end where {}", end.expectation(header)),
         };
-        let how = match win.from == win.winner {
-            true => "by self-draw".into(),
-            false => format!("off {}", header.player(win.from)),
-        };
+        let how = how_won(win, header);
         let winner = header.player(win.winner);
         self.add(
             Code::ResultClaim,

@@ -25,6 +25,7 @@ fn strict_fails_on_warnings_unless_they_are_allowed() {
     let allowed = sandbox.run("check in --strict --allow no-yaku,furiten").exits(0).says("0 warnings");
     assert!(!allowed.stdout.contains("furiten"));
     exports(true).run("check in --allow truncated --allow furiten --strict").exits(0);
+    sandbox.run("check in/b.json --strict").exits(1).says("Checked 0 hands");
     sandbox.run("check in --allow furitn").exits(2).says("the nearest is `furiten`");
 }
 

@@ -118,7 +118,10 @@ fn mahjong_souls_names_are_known_in_both_languages() {
 
 #[test]
 fn a_local_yaku_must_be_possible_and_paid() {
-    let log = fixture_json("tenhou/ron.json");
+    let mut log = fixture_json("tenhou/ron.json");
+    // The winning tile declares riichi.
+    log["log"][0][7] = json!([12, 13, 14, 21, 32, 33, 34, 35, 36, 37, 37, 38, 39]);
+    log["log"][0][9] = json!(["r21"]);
     let with = |paid, local| rows(won_with(&log, paid, 0, &["平和(1飜)", "一気通貫(2飜)", local]));
     assert_eq!(with(11600, "燕返し(1飜)"), SOUND);
     assert_eq!(with(5800, "燕返し(1飜)"), ["wrong-payment E1"]);
@@ -259,4 +262,21 @@ fn three_seats_count_norths_and_skip_the_fourth_hand() {
     let expected = [(Yaku::AfterAKan, 1), (Yaku::SelfDraw, 1), (Yaku::Dora, 4)];
     assert_eq!(score.list, expected.map(|(yaku, han)| (yaku, Han::Count(han))));
     assert_eq!(win.deltas, Some(BySeat([9000, -3000, -6000, 0])));
+}
+
+#[test]
+fn a_liable_seat_and_a_local_yaku_are_not_taken_on_trust() {
+    let changed = |change: &dyn Fn(&mut serde_json::Value)| {
+        let mut log = fixture_json("tenhou/ron.json");
+        change(&mut log["log"][0][16]);
+        rows(&log)
+    };
+    assert_eq!(changed(&|result| result[2][2] = 2.into()), ["wrong-payment E1"]);
+    // The winning tile declared no riichi, and the hand is no full flush.
+    for list in [["燕返し(1飜)", "一気通貫(2飜)"], ["五門斉(2飜)", "清一色(1飜)"]] {
+        assert_eq!(
+            changed(&|result| (result[2][4], result[2][5]) = (list[0].into(), list[1].into())),
+            ["wrong-yaku E1"]
+        );
+    }
 }

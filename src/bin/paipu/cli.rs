@@ -122,7 +122,7 @@ pub struct Check {
     /// Print each violation as one JSON object on a line
     #[arg(long, conflicts_with = "report")]
     pub json: bool,
-    /// Fail on warnings too
+    /// Fail on warnings too, and if there is no hand at all
     #[arg(long)]
     pub strict: bool,
     /// Neither show these codes nor fail on them; separated by commas

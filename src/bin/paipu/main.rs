@@ -148,7 +148,8 @@ fn check(arguments: &cli::Check, stdout: &mut (impl Write + Send)) -> Verdict {
         stdout.flush()?;
         Ok(summary)
     })?;
-    Ok(summary.count(Severity::Error) == 0 && !(*strict && summary.count(Severity::Warning) > 0))
+    let is_flawless = summary.count(Severity::Warning) == 0 && summary.hands > 0;
+    Ok(summary.count(Severity::Error) == 0 && (is_flawless || !strict))
 }
 
 fn review(arguments: cli::Review) -> Verdict {

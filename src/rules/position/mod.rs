@@ -10,6 +10,9 @@ pub use player::{Player, Riichi};
 use super::shape;
 use crate::model::{BySeat, Counts, Hand, HandId, Kind, MeldKind, Rules, Scores, Seat, Tile};
 
+/// What declaring riichi costs.
+pub const DEPOSIT: i32 = 1000;
+
 /// The table at one moment of a hand.
 ///
 /// [`play`](Self::play) refuses only what cannot happen, such as the discard of a tile that is not held.
@@ -78,9 +81,6 @@ pub struct Claim {
 }
 
 impl Position {
-    /// What declaring riichi costs.
-    pub const DEPOSIT: i32 = 1000;
-
     /// The table before the hand's first event.
     pub fn new(hand: &Hand, rules: Rules) -> Self {
         let is_taken = |seat: Seat| seat.index() < rules.seats().len();

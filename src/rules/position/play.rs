@@ -1,6 +1,6 @@
 //! How each event changes the table.
 
-use super::{Discard, DrawReason, Illegal, Phase, Position, Riichi};
+use super::{DEPOSIT, Discard, DrawReason, Illegal, Phase, Position, Riichi};
 use crate::model::{Action, Event, Kind, Meld, MeldKind, Rules, Seat, Tile};
 
 impl Position {
@@ -149,7 +149,7 @@ impl Position {
         }
         if let Some(riichi @ Riichi { is_accepted: false, .. }) = &mut self.players[giver].riichi {
             riichi.is_accepted = true;
-            self.scores[giver] = self.scores[giver].saturating_sub(Self::DEPOSIT);
+            self.scores[giver] = self.scores[giver].saturating_sub(DEPOSIT);
             self.deposits = self.deposits.saturating_add(1);
         }
     }

@@ -139,11 +139,22 @@ impl Verdict {
 }
 
 /// The win's own list, if it has local yaku that the hand could have. Tables differ in what those are worth
-/// and in what they replace, so such a list stands as it is, and only its payments are counted.
+/// and in what they replace, so they stand as they are listed. The ordinary yaku and dora must still be there.
 fn with_local_yaku(winner: &Winner, counted: &YakuScore) -> Option<YakuScore> {
     let Worth::Yaku(listed) = &winner.win.worth else { return None };
     let mut local = listed.list.iter().map(|&(yaku, _)| yaku).filter(|yaku| yaku.is_local()).peekable();
-    (local.peek().is_some() && local.all(|yaku| winner.could_have(yaku)))
+    let is_counted = |reading: &YakuScore| {
+        let is_ordinary = |&&(yaku, han): &&(Yaku, Han)| !yaku.is_local() && han != Han::Count(0);
+        let ordinary =
+            YakuScore { list: listed.list.iter().filter(is_ordinary).copied().collect(), ..*listed };
+        let is_listed =
+            |&(yaku, _): &(Yaku, Han)| yaku.is_dora() || ordinary.list.iter().any(|item| item.0 == yaku);
+        let shared = YakuScore { list: reading.list.iter().copied().filter(is_listed).collect(), ..*reading };
+        // A local yakuman is listed alone.
+        ordinary.list.is_empty() || is_same_list(&ordinary, &shared)
+    };
+    let is_plausible = local.peek().is_some() && local.all(|yaku| winner.could_have(yaku));
+    (is_plausible && winner.count_every_reading(HouseRules::NONE).iter().any(is_counted))
         .then(|| YakuScore { list: listed.list.clone(), ..*counted })
 }
 

@@ -2,7 +2,7 @@
 
 use super::score::{self, HouseRule, HouseRules, Source, WinningHand};
 use crate::model::{Action, Event, Kind, Meld, MeldKind, RiichiRules, Seat, Tile};
-use crate::rules::{BadRiichi, DrawReason, Foul, Fouls, Phase, Position, shape};
+use crate::rules::{BadRiichi, DEPOSIT, DrawReason, Foul, Fouls, Phase, Position, shape};
 
 #[inline]
 pub fn add_fouls(position: &Position, rules: &RiichiRules, Event { seat, action }: Event, fouls: &mut Fouls) {
@@ -53,7 +53,7 @@ fn bad_riichi(position: &Position, seat: Seat, discard: Tile) -> Option<BadRiich
     } else if position.tiles_left() < position.rules().seats().len() {
         Some(BadRiichi::TooLate)
     } else {
-        (score < Position::DEPOSIT).then_some(BadRiichi::TooFewPoints(score))
+        (score < DEPOSIT).then_some(BadRiichi::TooFewPoints(score))
     }
 }
 

@@ -4,11 +4,11 @@ use std::fmt::Display;
 
 use super::chain::{End, Sequel};
 use super::explain::{Evidence, Verdict, Wins, explain_draw};
-use super::score::HouseRules;
+use super::score::{HouseRule, HouseRules};
 use super::settle::{Exhaustion, Winner};
 use crate::model::{BySeat, Ending, Han, Header, Outcome, Scores, Worth, YakuScore};
 use crate::rules::Position;
-use crate::rules::check::Check;
+use crate::rules::check::{Check, how_won};
 use crate::violation::{Code, Spot};
 
 /// Returns how the result ends the hand, unless it is unknown, or not one that the moves lead to.
@@ -67,11 +67,18 @@ fn report_win(check: &mut Check, index: usize, winner: &Winner, verdict: &Verdic
             check.add(Code::WrongYaku, Spot::Total(index), message);
         }
     }
+    let widest = HouseRules::NONE.with(HouseRule::LiableForFourKans);
+    if win.liable != win.winner && winner.liability(score, widest).is_none_or(|debt| debt.seat != win.liable)
+    {
+        let liable = header.player(win.liable);
+        let message = format_args!(
+            "the result makes {liable} liable for {}'s win, but no discard of theirs does",
+            name()
+        );
+        check.add(Code::WrongPayment, Spot::Deltas, message);
+    }
     if let (Some(stated), false) = (win.deltas, verdict.is_paid_rightly) {
-        let how = match win.from == win.winner {
-            true => "by self-draw".into(),
-            false => format!("off {}", header.player(win.from)),
-        };
+        let how = how_won(win, header);
         let liable =
             winner.liability(score, rules).map(|debt| format!(", {} liable", header.player(debt.seat)));
         let reason = format!(

@@ -29,6 +29,10 @@ pub struct Winner<'a> {
     red_fives: u8,
     norths: u8,
     is_first: bool,
+    /// Whether the last discard declared riichi.
+    follows_riichi: bool,
+    /// Whether whoever gave the winning tile has a kan.
+    giver_has_kan: bool,
     /// The house rules that the log does state.
     stated_rules: HouseRules,
 }
@@ -56,6 +60,8 @@ impl<'a> Winner<'a> {
             red_fives: held_reds + other_reds.count() as u8,
             norths: player.set_aside().len() as u8,
             is_first: !hand.outcome.wins().iter().any(is_sooner),
+            follows_riichi: end.discards().last().is_some_and(|discard| discard.riichi),
+            giver_has_kan: end.player(claim.from).melds().iter().any(|meld| meld.kind().is_kan()),
             stated_rules: HouseRules::NONE.with_if(lacks_open_tanyao, HouseRule::NoOpenTanyao),
         })
     }
@@ -132,7 +138,8 @@ impl<'a> Winner<'a> {
         let is_last_pin = |rank: u8| hand.is_wall_empty && (hand.tile.suit(), hand.tile.rank()) == (1, rank);
         match local {
             Yaku::BlessingOfMan => hand.is_first_turn && !hand.source.is_self_drawn(),
-            Yaku::OnRiichiDiscard | Yaku::OnKanDiscard => hand.source == Source::Discard,
+            Yaku::OnRiichiDiscard => hand.source == Source::Discard && self.follows_riichi,
+            Yaku::OnKanDiscard => hand.source == Source::Discard && self.giver_has_kan,
             Yaku::FourCalls => hand.melds.len() == 4,
             Yaku::MoonFromTheSea => is_last_pin(1),
             Yaku::FishFromTheRiver => is_last_pin(9),

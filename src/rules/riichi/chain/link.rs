@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::{BySeat, Ending, Hand, HandId, Outcome, Rules, Scores, Seat};
+use crate::rules::DEPOSIT;
 use crate::rules::Position;
 use crate::rules::riichi::explain::Evidence;
-use crate::rules::riichi::score::DEPOSIT;
 
 /// What a hand starts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

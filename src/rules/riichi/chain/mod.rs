@@ -24,7 +24,13 @@ pub fn check(links: &[Link], header: &Header, is_finished: bool) -> Vec<(usize, 
     for (index, (before, link)) in (1..).zip(links.iter().zip(links.iter().skip(1))) {
         // Nothing after it can bear out the honba of a last draw, but a log with standings should be whole.
         let is_last_draw = index + 1 == links.len() && link.end.is_some_and(|end| !end.sequel.is_win());
-        let join = Join { before, start: link.start, header, may_skip_draws: !is_last_draw || !is_finished };
+        let join = Join {
+            before,
+            start: link.start,
+            header,
+            may_skip_draws: !is_last_draw || !is_finished,
+            is_finished,
+        };
         let follows_mended =
             mended.take().is_some_and(|mended| mended.possible_next().any(|next| next == link.start));
         let faults = if follows_mended { Vec::new() } else { join.faults() };
@@ -74,6 +80,8 @@ struct Join<'a> {
     header: &'a Header,
     /// Whether draws that changed no score may have been left out here.
     may_skip_draws: bool,
+    /// Whether the log has final standings, and so should be whole.
+    is_finished: bool,
 }
 
 impl Join<'_> {
@@ -102,7 +110,8 @@ impl Join<'_> {
         // Each such draw adds a honba, and may pass the deal on. Over a longer gap, payments may cancel out.
         let draws = id.honba.saturating_sub(due.honba);
         let furthest = (0..draws).fold(due.round, |round, _| self.before.round_after(round));
-        (self.may_skip_draws && draws > 0 && id.round <= furthest) || id.round > next_round
+        (self.may_skip_draws && draws > 0 && id.round <= furthest)
+            || (!self.is_finished && id.round > next_round)
     }
 
     fn order_fault(&self) -> Fault {

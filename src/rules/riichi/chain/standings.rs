@@ -2,7 +2,7 @@
 
 use super::{Link, Sequel, Start};
 use crate::model::{Header, Rules, Scores};
-use crate::rules::riichi::score::DEPOSIT;
+use crate::rules::DEPOSIT;
 use crate::violation::{Code, Fault, Spot};
 
 pub fn check(last: &Link, found: Scores, header: &Header) -> Option<Fault> {

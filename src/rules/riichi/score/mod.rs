@@ -14,7 +14,7 @@ use std::ops::ControlFlow;
 
 pub use house_rules::{HouseRule, HouseRules};
 use patterns::YakuSet;
-pub use payments::{Claim, DEPOSIT, Liability, Stakes, base_points};
+pub use payments::{Claim, Liability, Stakes, base_points};
 
 use crate::model::{Counts, Han, Kind, Meld, MeldKind, Yaku, YakuScore};
 use crate::rules::shape;

@@ -2,9 +2,7 @@
 
 use super::{HouseRule, HouseRules};
 use crate::model::{BySeat, Han, Kind, Meld, MeldKind, Scores, Seat, Yaku, YakuScore};
-
-/// What a riichi costs.
-pub const DEPOSIT: i32 = 1000;
+use crate::rules::DEPOSIT;
 
 /// The base points that are paid for a score, within the table's limits.
 pub fn base_points(score: &YakuScore, rules: HouseRules) -> u32 {
