@@ -30,7 +30,7 @@ impl HandResult {
     pub(super) fn of(hand: &Hand, header: &Header, rotation: u8) -> Self {
         let (deltas, seats) = (hand.deltas(), header.rules.seats());
         let deltas = BySeat::from_fn(|seat| seats.contains(&seat).then_some(deltas[seat])).rotated(rotation);
-        let mut result = Self { deltas, ..Self::default() };
+        let mut result = Self { deltas, fan_names: String::with_capacity(96), ..Self::default() };
         for (index, win) in hand.outcome.wins().iter().enumerate() {
             if index > 0 {
                 [&mut result.winner, &mut result.fan, &mut result.fan_names]

@@ -1,7 +1,7 @@
 //! What the game allows, but Tenhou's format cannot hold, or a program that reads it cannot take.
 
-use super::mapping::{self, LogHand};
-use super::stand_in::{self, FlowerFaces};
+use super::mapping::LogHand;
+use super::stand_in::FlowerFaces;
 use super::{call_order, url};
 use crate::formats::tenhou::{self, URL_LIMIT};
 use crate::model::{Action, DoraClock, Hand, Header, Rules};
@@ -33,8 +33,11 @@ pub fn check_keys(record: &Record) -> Vec<Violation> {
 /// For a hand that will be written.
 pub fn check_moves(record: &Record, recorded: &RecordedHand, faults: &mut Vec<Fault>) {
     let (hand, header) = (&recorded.hand, &record.header);
-    add_lost_moves(hand, header, faults);
-    add_ambiguous_calls(hand, &LogHand::of_moves(record, recorded).hand, header, faults);
+    let faces = matches!(header.rules, Rules::Mcr(_)).then(|| FlowerFaces::of(hand));
+    if let Some(faces) = &faces {
+        add_lost_moves(hand, header, faces, faults);
+    }
+    add_ambiguous_calls(hand, header, faces.as_ref(), faults);
     if !hand.ura.is_empty() && !hand.outcome.wins().iter().any(|win| hand.declares_riichi(win.winner)) {
         let message = "there are ura indicators but no winner in riichi; the viewer shows them all the same";
         faults.push(Fault::new(Code::UraWithoutRiichi, Spot::Ura, message));
@@ -55,10 +58,7 @@ pub fn check_numbers(record: &Record, recorded: &RecordedHand, faults: &mut Vec<
     }
 }
 
-fn add_lost_moves(hand: &Hand, header: &Header, faults: &mut Vec<Fault>) {
-    if !matches!(header.rules, Rules::Mcr(_)) {
-        return;
-    }
+fn add_lost_moves(hand: &Hand, header: &Header, faces: &FlowerFaces, faults: &mut Vec<Fault>) {
     for (index, event) in hand.events.iter().enumerate().filter(|(_, event)| event.action == Action::FalseWin)
     {
         let listed = hand.false_wins.iter().find(|(seat, _)| *seat == event.seat);
@@ -67,19 +67,18 @@ fn add_lost_moves(hand: &Hand, header: &Header, faults: &mut Vec<Fault>) {
             format_args!("{} declares a false win{fan}, which leaves no move", header.player(event.seat));
         faults.push(Fault::new(Code::FalseWin, Spot::Event(index), message));
     }
-    for kept in stand_in::unreplaced_flowers(hand) {
-        let (name, face) = (header.player(kept.seat), FlowerFaces::of(hand).face(kept.flower));
+    for kept in &faces.unreplaced {
+        let (name, face) = (header.player(kept.seat), faces.face(kept.flower));
         let message = format_args!("{name} never replaces a flower; it is written as {face}");
         faults.push(Fault::new(Code::FlowerStandIn, kept.event.map_or(Spot::Deal, Spot::Event), message));
     }
 }
 
-fn add_ambiguous_calls(played: &Hand, written: &Hand, header: &Header, faults: &mut Vec<Fault>) {
-    for call in call_order::ambiguous_calls(&written.events) {
-        let mut indexes =
-            (0..played.events.len()).filter(|&index| mapping::is_written(&played.events[index]));
-        let Some(index) = indexes.nth(call) else { continue };
-        let what = describe(&played.events, index, header);
+fn add_ambiguous_calls(hand: &Hand, header: &Header, faces: Option<&FlowerFaces>, faults: &mut Vec<Fault>) {
+    for index in
+        call_order::ambiguous_calls(&hand.events, |tile| faces.map_or(tile, |faces| faces.face(tile)))
+    {
+        let what = describe(&hand.events, index, header);
         let message = format_args!(
             "{what}, but the same player discarded that tile earlier too; the viewer attaches the call there"
         );

@@ -32,7 +32,10 @@ pub const RULES: Rules = Rules::Riichi(RiichiRules {
 pub fn stops(hand: &Hand) -> Vec<Stop> {
     let faults = rules::check_play(hand, &Header { rules: RULES, ..Header::default() });
     let mut stops: Vec<_> = faults.iter().filter_map(|fault| stop_at(fault, hand)).collect();
-    if faults.iter().any(|fault| fault.code == Code::FifthCopy) {
+    // Most fifth copies are flowers' stand-ins in a hand that has run past Mortal's wall by then.
+    let last_stop = stops.iter().filter(|stop| stop.seat.is_none()).map(|stop| stop.keeps).min();
+    let is_in_reach = |spot| !matches!((spot, last_stop), (Spot::Event(index), Some(end)) if index >= end);
+    if faults.iter().any(|fault| fault.code == Code::FifthCopy && is_in_reach(fault.spot)) {
         stops.extend(fifth_copies(hand));
     }
     stops.extend(second_red_five(hand));

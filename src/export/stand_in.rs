@@ -9,7 +9,11 @@ use crate::model::{Action, Counts, Hand, Kind, Seat, Tile};
 const FLOWERS: usize = Tile::FLOWERS as usize;
 
 /// What each flower of a hand is written as, from the moment that it comes.
-pub struct FlowerFaces([Tile; FLOWERS]);
+pub struct FlowerFaces {
+    faces: [Tile; FLOWERS],
+    /// In the order in which they came.
+    pub unreplaced: ArrayVec<Unreplaced, FLOWERS>,
+}
 
 /// A flower that was discarded, or still held at the end.
 pub struct Unreplaced {
@@ -22,57 +26,53 @@ pub struct Unreplaced {
 impl FlowerFaces {
     /// A flower becomes the tile that in the end replaced it, or else a stand-in.
     pub fn of(hand: &Hand) -> Self {
-        let mut faces = Self([Tile::HIDDEN; FLOWERS]);
-        let unreplaced = unreplaced_flowers(hand);
+        let (mut unreplaced, mut replaced) = (ArrayVec::<_, FLOWERS>::new(), ArrayVec::<_, FLOWERS>::new());
+        // No sound hand has more flowers than these have room for.
+        each_tile_in_play(hand, |tile, seat, event| {
+            if tile.is_flower() {
+                _ = unreplaced.try_push(Unreplaced { flower: tile, seat, event });
+            }
+            if let Some(Action::Flower { flower, .. }) = event.map(|index| hand.events[index].action) {
+                unreplaced.retain(|kept| kept.flower != flower);
+                _ = replaced.try_push((flower, tile));
+            }
+        });
+        let mut faces = Self { faces: [Tile::HIDDEN; FLOWERS], unreplaced: ArrayVec::new() };
         if !unreplaced.is_empty() {
-            let in_play: Vec<_> = tiles_in_play(hand).filter_map(|(tile, ..)| tile.kind()).collect();
+            let mut in_play = Vec::with_capacity(144);
+            each_tile_in_play(hand, |tile, _, _| in_play.extend(tile.kind()));
             unreplaced
                 .iter()
                 .zip(for_flowers(&in_play))
                 .for_each(|(kept, face)| faces.set(kept.flower, face));
         }
         // Backwards, so that a replacement that is a flower again has its face already.
-        for event in hand.events.iter().rev() {
-            if let Action::Flower { flower, replacement } = event.action {
-                faces.set(flower, faces.face(replacement));
-            }
-        }
-        faces
+        replaced.iter().rev().for_each(|&(flower, replacement)| faces.set(flower, faces.face(replacement)));
+        Self { unreplaced, ..faces }
     }
 
     fn set(&mut self, flower: Tile, face: Tile) {
-        flower.flower_number().into_iter().for_each(|number| self.0[usize::from(number)] = face);
+        flower.flower_number().into_iter().for_each(|number| self.faces[usize::from(number)] = face);
     }
 
     /// Any other tile stays as it is.
     #[inline]
     pub fn face(&self, tile: Tile) -> Tile {
-        tile.flower_number().map_or(tile, |number| self.0[usize::from(number)])
+        tile.flower_number().map_or(tile, |number| self.faces[usize::from(number)])
     }
 }
 
-/// Every tile that was dealt or drawn, in that order, with who got it and by which event.
-fn tiles_in_play(hand: &Hand) -> impl Iterator<Item = (Tile, Seat, Option<usize>)> {
-    let seats = (0..4).map(|turns| hand.dealer.plus(turns));
-    let dealt = seats.flat_map(|seat| hand.deal[seat].iter().map(move |&tile| (tile, seat, None)));
-    let events = hand.events.iter().enumerate();
-    dealt.chain(events.filter_map(|(index, event)| Some((event.action.drawn()?, event.seat, Some(index)))))
-}
-
-/// In the order in which they came.
-pub fn unreplaced_flowers(hand: &Hand) -> ArrayVec<Unreplaced, FLOWERS> {
-    let mut flowers = ArrayVec::new();
-    tiles_in_play(hand).for_each(|(flower, seat, event)| {
-        if flower.is_flower() && !flowers.is_full() {
-            flowers.push(Unreplaced { flower, seat, event });
-        }
-    });
-    for event in &hand.events {
-        if let Action::Flower { flower, .. } = event.action {
-            flowers.retain(|kept| kept.flower != flower);
+/// Visits every tile that was dealt or drawn, in that order, with who got it and by which event.
+#[inline]
+fn each_tile_in_play(hand: &Hand, mut visit: impl FnMut(Tile, Seat, Option<usize>)) {
+    for seat in (0..4).map(|turns| hand.dealer.plus(turns)) {
+        hand.deal[seat].iter().for_each(|&tile| visit(tile, seat, None));
+    }
+    for (index, event) in hand.events.iter().enumerate() {
+        if let Some(tile) = event.action.drawn() {
+            visit(tile, event.seat, Some(index));
         }
     }
-    flowers
 }
 
 /// Stands in for flowers that were never replaced, given the hand's other tiles in the order in which
@@ -92,11 +92,16 @@ fn for_flowers(in_play: &[Kind]) -> impl Iterator<Item = Tile> {
 
 /// Brings the indicators up to that number, with unused tiles whose dora the players held least.
 pub fn add_indicators(hand: &mut Hand, wanted: usize) {
-    let held: Counts = tiles_in_play(hand).filter_map(|(tile, ..)| tile.kind()).collect();
+    if hand.indicators.len() >= wanted {
+        return;
+    }
+    let mut held = Counts::default();
+    each_tile_in_play(hand, |tile, _, _| tile.kind().into_iter().for_each(|kind| held.add(kind)));
     let mut used = held;
     hand.indicators.iter().chain(&hand.ura).filter_map(|tile| tile.kind()).for_each(|kind| used.add(kind));
     for _ in hand.indicators.len()..wanted {
-        let kind = Kind::all().min_by_key(|&kind| (used[kind].max(3), held[kind.dora()], used[kind]));
+        let kind = Kind::all()
+            .min_by_key(|&kind| u32::from_be_bytes([0, used[kind].max(3), held[kind.dora()], used[kind]]));
         kind.into_iter().for_each(|kind| used.add(kind));
         hand.indicators.extend(kind.map(Tile::plain));
     }

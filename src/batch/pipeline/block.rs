@@ -118,7 +118,7 @@ impl Checker<'_> {
         is_last: bool,
     ) -> CheckedBlock {
         let mut bytes =
-            Vec::with_capacity(records.iter().map(|record| 384 + 1536 * record.hands.len()).sum());
+            Vec::with_capacity(records.iter().map(|record| 512 + 2048 * record.hands.len()).sum());
         let mut listing = BlockListing { is_last, tally, records: Vec::with_capacity(records.len()) };
         for record in records {
             let (summary, start) = (RecordSummary::of(&record), bytes.len());

@@ -13,7 +13,7 @@ use crate::group::{self, Catalog, Finding, Game, Plan, Problem, RecordNo, digest
 use crate::read::guard;
 
 /// A wave's files wait in memory together. It ends with the game that reaches one of these.
-const WAVE_HANDS: u64 = 4096;
+const WAVE_HANDS: u64 = 1024;
 const WAVE_GAMES: usize = 1024;
 
 #[derive(Clone, Copy)]

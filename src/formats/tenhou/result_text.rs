@@ -127,7 +127,7 @@ fn write_fan(out: &mut Vec<u8>, score: &FanScore, gain: i32) {
     out.raw("点\"");
     for item in &score.list {
         out.raw(",\"");
-        out.raw(&item.to_string());
+        std::io::Write::write_fmt(out, format_args!("{item}")).expect("a Vec takes any bytes");
         end_item(out, item.total());
     }
     if score.list.is_empty() {
