@@ -48,11 +48,12 @@ impl Record {
         self.fragments.push(fragment);
     }
 
-    /// Adds the faults that `find` gives for each hand, and takes out the hands that have an error.
+    /// Adds the faults that `find` gives for each hand, and moves the hands that have an error to `broken`.
     /// `find` is also told whether the hand is well formed.
     pub(crate) fn add_faults(&mut self, mut find: impl FnMut(&Self, &mut RecordedHand, bool) -> Vec<Fault>) {
         let mut found = Vec::new();
-        let mut note = |recorded: &RecordedHand, faults: Vec<Fault>, last: Option<Violation>| {
+        let mut note = |recorded: &mut RecordedHand, faults: Vec<Fault>, last: Option<Violation>| {
+            recorded.spots.extend(faults.iter().map(|fault| (fault.code, fault.spot)));
             let hand = Some(recorded.hand.id);
             let place = |Fault { code, spot, message }| Violation {
                 code,
@@ -66,6 +67,7 @@ impl Record {
         };
         let mut goes_on = true;
         let mut hands = std::mem::take(&mut self.hands);
+        let mut broken = std::mem::take(&mut self.broken);
         hands.retain_mut(|recorded| {
             if !goes_on {
                 return false;
@@ -73,6 +75,7 @@ impl Record {
             let faults = find(self, recorded, true);
             let is_sound = !faults.iter().any(Fault::is_error);
             goes_on = note(recorded, faults, None);
+            broken.extend((!is_sound).then(|| recorded.clone()));
             is_sound
         });
         for Fragment { mut recorded, missing, breaks_off } in std::mem::take(&mut self.fragments) {
@@ -84,9 +87,10 @@ impl Record {
             faults.retain(|fault| !(missing.last_events && fault.code == Code::FifthCopy));
             faults.retain(|fault| !missing.covers(fault.spot));
             let breaks_off = breaks_off.filter(|_| !faults.iter().any(Fault::is_error));
-            goes_on = note(&recorded, faults, breaks_off);
+            goes_on = note(&mut recorded, faults, breaks_off);
+            broken.push(recorded);
         }
-        self.hands = hands;
+        (self.hands, self.broken) = (hands, broken);
         if !found.is_empty() {
             self.merge(found);
         }
@@ -98,7 +102,8 @@ impl Record {
 
     /// Adds a fault that only the hands together show, behind the other rows of the hand of that index.
     pub(crate) fn add_game_fault(&mut self, index: usize, Fault { code, spot, message }: Fault) {
-        let recorded = &self.hands[index];
+        let recorded = &mut self.hands[index];
+        recorded.spots.push((code, spot));
         let (hand, mut location) = (Some(recorded.hand.id), recorded.locate(spot));
         location.place_within(&self.location);
         let place = self.violations.iter().position(|row| row.hand > hand).unwrap_or(self.violations.len());

@@ -11,7 +11,7 @@ pub(crate) use findings::{Fragment, Missing};
 pub use origin::{Origin, SessionPlace, Span};
 pub use wording::{Extra, LogKeys, Note, Wording};
 
-use crate::model::{Hand, Header, Remark, Scores};
+use crate::model::{Event, Hand, Header, Remark, Scores};
 use crate::rules::riichi::chain::Link;
 use crate::violation::{Code, Location, Spot, Violation};
 
@@ -37,6 +37,8 @@ pub struct Record {
     pub violations: Vec<Violation>,
     /// The malformed hands that can still be checked in part.
     pub(crate) fragments: Vec<Fragment>,
+    /// The hands that are not sound, as far as they could be read. They can be shown, but not written.
+    pub(crate) broken: Vec<RecordedHand>,
 }
 
 impl Record {
@@ -96,6 +98,10 @@ pub struct RecordedHand {
     pub(crate) link: Option<Link>,
     /// What its source says about the result besides.
     pub(crate) remarks: Vec<Remark>,
+    /// The faults that checking found in it, and the parts that they are about.
+    pub(crate) spots: Vec<(Code, Spot)>,
+    /// The first moves of a broken hand that has no events because their order is unknown. They are not checked.
+    pub(crate) opening: Vec<Event>,
     map: Arc<dyn SourceMap>,
     /// How many of the record's violations come before those that checking finds in this hand.
     rows_before: usize,
@@ -109,6 +115,8 @@ impl RecordedHand {
             wording: None,
             link: None,
             remarks: Vec::new(),
+            spots: Vec::new(),
+            opening: Vec::new(),
             map: Arc::new(map),
             rows_before: 0,
         }

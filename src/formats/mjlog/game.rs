@@ -113,7 +113,7 @@ impl Game {
         {
             // Without its rules or its names, no hand of the game can be written.
             self.is_refused |= self.span.hands == 0 && matches!(tag.name(), "GO" | "UN" | "INIT");
-            self.open = None;
+            self.record.broken.extend(self.open.take().map(|hand| hand.recorded(self.span.hands - 1)));
             self.record.violations.push(Violation { hand: self.span.last, ..violation });
         }
     }
@@ -283,6 +283,8 @@ impl Game {
         let is_finished = hand.is_finished();
         if is_finished {
             hand.close(self.span.hands - 1, &mut self.record);
+        } else {
+            self.record.broken.push(hand.recorded(self.span.hands - 1));
         }
         is_finished
     }

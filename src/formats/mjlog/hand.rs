@@ -206,9 +206,14 @@ impl OpenHand {
             );
             return record.violations.push(Violation { hand: Some(self.hand.id), ..violation });
         }
+        record.add_hand(self.recorded(place));
+    }
+
+    /// The hand as far as it has been read.
+    pub fn recorded(self, place: u16) -> RecordedHand {
         let offsets =
             Offsets { start: self.start, end: self.end.unwrap_or(self.start), events: self.offsets };
-        record.add_hand(RecordedHand::new(place, self.hand, offsets));
+        RecordedHand::new(place, self.hand, offsets)
     }
 }
 

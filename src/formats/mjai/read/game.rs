@@ -48,6 +48,8 @@ struct Game {
     cut_hand: Option<HandId>,
     is_finished: bool,
     final_scores: Option<Scores>,
+    /// The hands that could be read only in part.
+    broken: Vec<RecordedHand>,
 }
 
 impl Game {
@@ -122,16 +124,24 @@ impl Game {
             .rules
             .get_or_insert(Rules::Riichi(RiichiRules { has_three_seats, ..RiichiRules::default() }));
         let mut open = OpenHand::new(&start, dealt, rules)?;
-        loop {
+        let failure = loop {
             match piece.next() {
-                Some(Ok(event)) if event.says == Line::EndHand && open.has_result() => break,
-                Some(Ok(event)) => open.read(&event)?,
-                Some(Err(failure)) if failure.code != Code::Truncated || !is_end_of_text => {
-                    return Err(failure);
+                Some(Ok(event)) if event.says == Line::EndHand && open.has_result() => break None,
+                Some(Ok(event)) => {
+                    if let Err(failure) = open.read(&event) {
+                        break Some(failure);
+                    }
                 }
-                _ if open.has_whole_result() || (open.has_result() && !is_end_of_text) => break,
-                _ => return Err(stops(if is_end_of_text { Code::Truncated } else { Code::StopsEarly })),
+                Some(Err(failure)) if failure.code != Code::Truncated || !is_end_of_text => {
+                    break Some(failure);
+                }
+                _ if open.has_whole_result() || (open.has_result() && !is_end_of_text) => break None,
+                _ => break Some(stops(if is_end_of_text { Code::Truncated } else { Code::StopsEarly })),
             }
+        };
+        if let Some(failure) = failure {
+            self.broken.push(RecordedHand::new(self.span.hands, open.hand, open.lines));
+            return Err(failure);
         }
         self.add_hand(open);
         let failure =
@@ -222,6 +232,7 @@ impl Game {
         }
         let header = Header { names: table.names, rules: Rules::Riichi(rules), ..Header::default() };
         let mut record = Record { location, header, final_scores: self.final_scores, ..Record::default() };
+        record.broken = self.broken;
         let mut rows = self.rows.into_iter();
         for (open, place, rows_so_far) in self.hands {
             record.violations.extend(rows.by_ref().take(rows_so_far - record.violations.len()));

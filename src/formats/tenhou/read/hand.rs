@@ -64,7 +64,9 @@ impl Reader<'_> {
         let scores = self.numbers::<i32, 4>(WireHand::SCORES, "four scores", out);
         let (indicators, ura) = (self.tiles(WireHand::INDICATORS, out), self.tiles(WireHand::URA, out));
         let deal = BySeat::from_fn(|seat| self.deal(seat, out)).complete();
+        let errors = out.errors();
         let moves = BySeat::from_fn(|seat| self.moves(seat, out)).complete();
+        let has_sound_moves = out.errors() == errors;
         let mut wording = Wording::default();
         let outcome = result::read(
             &self.wire.result,
@@ -84,8 +86,12 @@ impl Reader<'_> {
         // Starting tiles that are one too many have most likely left the takes one short.
         let moves = moves.filter(|_| deal.is_some());
         let arrays = moves.as_ref().map(|moves| Arrays { moves, header: self.header, place: self.place });
-        let Order { events, sources } =
-            arrays.and_then(|arrays| arrays.order(id, last_mover, out)).unwrap_or_default();
+        let Order { events, sources } = arrays
+            .as_ref()
+            .filter(|_| has_sound_moves)
+            .and_then(|arrays| arrays.order(id, last_mover, out))
+            .unwrap_or_default();
+        let opening = arrays.filter(|_| events.is_empty()).map(|arrays| arrays.opening(id.dealer_by_round()));
 
         // A broken part is filled in, so that the other parts can still be checked.
         let missing =
@@ -104,7 +110,7 @@ impl Reader<'_> {
         wording.has_plain_points =
             matches!(self.header.rules, Rules::Mcr(_)) && !mcr_points::scale_down(&mut hand);
         let mut recorded = RecordedHand::new(self.place as u16, hand, HandMap { place: self.place, sources });
-        recorded.wording = Some(wording);
+        (recorded.wording, recorded.opening) = (Some(wording), opening.unwrap_or_default());
         Some(Fragment { recorded, missing, breaks_off: None })
     }
 
@@ -179,15 +185,17 @@ impl Reader<'_> {
     fn moves(&self, seat: Seat, out: &mut Violations) -> Option<Moves> {
         let row = WireHand::deal(seat) + 1;
         let (takes, discards) = (self.row(row, out), self.row(row + 1, out));
-        let moves = moves::read(seat, takes?, discards?, [self.at(row), self.at(row + 1)], out)?;
+        let errors = out.errors();
+        let moves = moves::read(seat, takes?, discards?, [self.at(row), self.at(row + 1)], out);
         let rules = &self.header.rules;
         let is_from_nobody = |turn: &Turn| turn.take.call().is_some_and(|call| !rules.has_seat(call.from()));
         if rules.has_three_seats()
+            && out.errors() == errors
             && let Some(turn) = moves.turns.iter().position(is_from_nobody)
         {
             let (name, call) = (self.header.player(seat), moves.turns[turn].take);
             let message = format_args!("{name} {call}, but the marker's place names the empty fourth seat");
-            return out.refuse(Code::WrongGiver, self.at(row).index(turn), message);
+            out.add(Code::WrongGiver, self.at(row).index(turn), message);
         }
         Some(moves)
     }

@@ -28,8 +28,11 @@ impl Turn {
     }
 }
 
+/// After an error, the turns are those before it.
 pub struct Moves {
     pub turns: Vec<Turn>,
+    /// Whether a take that cannot be read follows the turns.
+    pub lacks_takes: bool,
     /// Discards for which there is no take.
     pub unpaired: usize,
     pub ends_with_kan_gap: bool,
@@ -54,16 +57,16 @@ pub fn read(
     discards: &Row,
     [at, discards_at]: [At; 2],
     out: &mut Violations,
-) -> Option<Moves> {
-    let errors = out.errors();
+) -> Moves {
     let mut turns = Vec::with_capacity(takes.len);
     for (index, item) in takes.items.iter().enumerate() {
         let at = at.index(index);
         let take = item.required(at, out).and_then(|item| read_take(seat, item, at, out));
-        turns.extend(take.map(|take| Turn { take, release: None }));
+        turns.extend(take.filter(|_| turns.len() == index).map(|take| Turn { take, release: None }));
     }
     // Past a fault, the two arrays may no longer line up.
-    let mut is_aligned = out.errors() == errors;
+    let (lacks_takes, mut is_aligned) = (turns.len() < takes.items.len(), true);
+    let mut unreported = Violations::default();
     let mut ends_with_kan_gap = false;
     for (index, item) in discards.items.iter().enumerate() {
         let at = discards_at.index(index);
@@ -71,15 +74,12 @@ pub fn read(
         ends_with_kan_gap = matches!(release, Some(Release::KanGap));
         is_aligned &= release.is_some();
         if let Some(release) = release.filter(|_| is_aligned) {
+            let out = if lacks_takes { &mut unreported } else { &mut *out };
             check_added_kan(release, &turns, at, out);
             is_aligned = turns.get_mut(index).is_none_or(|turn| pair(turn, release, at, out).is_some());
         }
     }
-    (out.errors() == errors).then(|| Moves {
-        unpaired: discards.len.saturating_sub(turns.len()),
-        turns,
-        ends_with_kan_gap,
-    })
+    Moves { unpaired: discards.len.saturating_sub(turns.len()), turns, lacks_takes, ends_with_kan_gap }
 }
 
 #[inline]

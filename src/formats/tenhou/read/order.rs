@@ -126,28 +126,58 @@ impl Arrays<'_> {
         }
     }
 
-    /// Plays forward, taking each call as soon as it fits, and says where that cannot go on.
-    fn explain(&self, dealer: Seat) -> (Code, Source, String) {
+    fn next_call(&self, seat: Seat, used: BySeat<usize>) -> Option<&Meld> {
+        self.turns(seat).get(used[seat])?.take.call()
+    }
+
+    /// Plays forward, taking each call as soon as it fits, and shows each turn to `visit`. Returns whose move
+    /// it is when that cannot go on, and how many turns each seat has had.
+    fn walk_forward(&self, dealer: Seat, mut visit: impl FnMut(Seat, &Turn)) -> (Seat, BySeat<usize>) {
         let (mut seat, mut used) = (dealer, BySeat([0; 4]));
         let mut discard: Option<(Seat, Tile)> = None;
-        let next_call = |seat: Seat, used: BySeat<usize>| self.turns(seat).get(used[seat])?.take.call();
         let fits = |call: &Meld, discard| discard == Some((call.from(), call.tile()));
         while let Some(turn) = self
             .turns(seat)
             .get(used[seat])
             .filter(|turn| turn.take.call().is_none_or(|call| fits(call, discard)))
         {
+            visit(seat, turn);
             used[seat] += 1;
             discard = turn.discard().map(|tile| (seat, tile));
             if discard.is_some() {
-                let calls = |other: &Seat| next_call(*other, used).is_some_and(|call| fits(call, discard));
+                let calls =
+                    |other: &Seat| self.next_call(*other, used).is_some_and(|call| fits(call, discard));
                 seat = [seat.plus(3), seat.plus(2)]
                     .into_iter()
                     .find(calls)
                     .unwrap_or(self.header.rules.next(seat));
             }
         }
+        (seat, used)
+    }
 
+    /// The first moves of a hand that has no order as a whole.
+    pub fn opening(&self, dealer: Seat) -> Vec<Event> {
+        let (mut events, mut left) = (Vec::new(), BySeat::from_fn(|seat| self.turns(seat).len()));
+        let mut is_known = true;
+        self.walk_forward(dealer, |seat, turn| {
+            // A take that cannot be read may be a call on the last discard.
+            let may_call = |other: Seat| self.moves[other].lacks_takes && left[other] == 0;
+            is_known &= events.is_empty() || !Seat::ALL.into_iter().any(may_call);
+            if is_known {
+                events
+                    .extend([turn.take].into_iter().chain(turn.release).map(|action| Event { seat, action }));
+            }
+            is_known &= turn.release.is_some() || turn.needs_replacement();
+            left[seat] -= 1;
+        });
+        events
+    }
+
+    /// Says where playing forward cannot go on.
+    fn explain(&self, dealer: Seat) -> (Code, Source, String) {
+        let (mut seat, used) = self.walk_forward(dealer, |_, _| ());
+        let next_call = |seat, used| self.next_call(seat, used);
         let name = |seat| self.header.player(seat);
         let at = |seat: Seat| {
             (
