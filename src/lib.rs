@@ -24,6 +24,7 @@ mod formats;
 mod group;
 pub mod limits;
 pub mod model;
+mod page;
 mod read;
 pub mod record;
 pub mod rules;

@@ -27,6 +27,10 @@ pub const ROWS_PER_HAND: usize = 10;
 /// Rows that one record gets for one code, and that a file gets for its records without a sound hand.
 /// Sound hands add to both.
 pub const ROWS: usize = 100;
+/// Hands of one page of `paipu view`.
+pub const PAGE_HANDS: u64 = 250_000;
+/// Hands of one page that have advice.
+pub const PAGE_ADVISED_HANDS: u64 = 100_000;
 
 /// Bytes that any file may unpack to, and that it may waste on what gives no hand.
 const FREE_BYTES: u64 = 32 << 20;

@@ -39,6 +39,22 @@ pub enum Error {
     /// The report's file holds something else.
     #[error("--report would overwrite {}, which is no earlier report; choose another file", .0.display())]
     NotAReport(PathBuf),
+    /// The page's file holds something else.
+    #[error("{} is there already, and is no page of `paipu view`; choose another file", .0.display())]
+    NotAPage(PathBuf),
+    /// The inputs have no hand for the page.
+    #[error("the input has no hand to show; `paipu check` says what is wrong with it")]
+    NothingToShow,
+    /// The inputs have more hands than a browser can open.
+    #[error("found {found} hands, but a page holds at most {limit}{}; choose games with --player, --game, --title, --since or --until", if *has_advice { " with advice" } else { "" })]
+    TooManyHands {
+        /// How many the page would have.
+        found: u64,
+        /// The most that it may have.
+        limit: u64,
+        /// Whether these are only the hands that get advice.
+        has_advice: bool,
+    },
     /// The output folder holds files, but no state.
     #[error("{} is not empty and has no .paipu folder, so it is not paipu's; choose a new or empty folder", .0.display())]
     ForeignOutput(PathBuf),

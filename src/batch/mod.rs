@@ -23,6 +23,7 @@ pub mod review;
 mod store;
 mod summary;
 mod synthetic;
+mod view;
 mod walk;
 mod zip_out;
 
@@ -34,4 +35,5 @@ pub use observer::{Observer, Silent, Stage};
 pub use options::ConvertOptions;
 pub use summary::Summary;
 pub use synthetic::synthesize;
+pub use view::{ViewOptions, view};
 pub use zip_out::is_zip_output;

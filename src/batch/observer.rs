@@ -16,6 +16,8 @@ pub enum Stage {
     Reporting,
     /// Running the reviewer, counted in files.
     Reviewing,
+    /// Ranking a player's moves for the page, counted in hands.
+    Advising,
 }
 
 /// Follows a run, and may stop it.

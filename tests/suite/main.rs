@@ -55,4 +55,5 @@ mod tenhou;
 mod three_players;
 mod training;
 mod tziakcha;
+mod view;
 mod zip_output;

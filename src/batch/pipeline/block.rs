@@ -9,6 +9,7 @@ use super::source::{FileNo, Problem, Source};
 use crate::export::prepared::PreparedRecord;
 use crate::formats::text::{Block, Tally};
 use crate::group::{RecordSummary, digest};
+use crate::page::KeptRecord;
 use crate::read::read_block;
 use crate::record::Record;
 use crate::violation::Code;
@@ -19,6 +20,7 @@ pub struct CachedRecord {
     pub prepared: PreparedRecord,
     /// One for each of its prepared hands.
     pub hands: Vec<HandIdentity>,
+    pub page: Option<KeptRecord>,
 }
 
 /// What a run keeps in memory of a block's records.
@@ -122,6 +124,7 @@ impl Checker<'_> {
         let mut listing = BlockListing { is_last, tally, records: Vec::with_capacity(records.len()) };
         for record in records {
             let (summary, start) = (RecordSummary::of(&record), bytes.len());
+            let page = self.cache.is_for_page.then(|| KeptRecord::new(&record));
             let prepared = PreparedRecord::new(record, self.cache.emit);
             let states_id = summary.slot().is_some_and(|slot| slot.id.is_some());
             let id = if states_id { RecordId::stated(&prepared.facts.id) } else { RecordId::Absent };
@@ -129,7 +132,7 @@ impl Checker<'_> {
             let hands: Vec<_> =
                 prepared.hands.iter().map(|hand| HandIdentity::new(&hand.text, names, id)).collect();
             let key = hands.iter().map(HandIdentity::key).fold(0, u64::wrapping_add);
-            bytes = encode(&CachedRecord { prepared, hands }, bytes);
+            bytes = encode(&CachedRecord { prepared, hands, page }, bytes);
             let own = &bytes[start..];
             listing.records.push(ListedRecord {
                 summary,

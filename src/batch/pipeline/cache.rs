@@ -64,13 +64,15 @@ pub struct Cache {
     is_lasting: bool,
     /// What the records are prepared for.
     pub emit: Emit,
+    /// Whether they also keep what the page shows.
+    pub is_for_page: bool,
     /// Sorted by key.
     earlier: Vec<EarlierBlock>,
 }
 
 impl Cache {
     fn new(storage: Storage, path: PathBuf, emit: Emit) -> Self {
-        Self { storage, len: 0, path, is_lasting: false, emit, earlier: Vec::new() }
+        Self { storage, len: 0, path, is_lasting: false, emit, is_for_page: false, earlier: Vec::new() }
     }
 
     pub fn in_memory(emit: Emit) -> Self {

@@ -23,7 +23,7 @@ pub struct Games<'a> {
     pub workers: Workers<'a>,
 }
 
-/// A game with at least one sound hand.
+/// A game of the plan.
 #[derive(Clone, Copy)]
 pub struct PlannedGame<'a> {
     /// Its place in the plan.
@@ -49,13 +49,14 @@ pub struct MadeGame {
 impl<'a> Games<'a> {
     /// In the order of the index.
     pub fn all(&self) -> impl Iterator<Item = PlannedGame<'a>> + use<'a> {
+        self.with_broken().filter(|game| game.hand_count() > 0)
+    }
+
+    /// The same, and the games that have no sound hand.
+    pub fn with_broken(&self) -> impl Iterator<Item = PlannedGame<'a>> + use<'a> {
         let Self { archive, plan, .. } = *self;
         let planned = move |(place, game)| PlannedGame { place, game, members: plan.members(game), archive };
-        plan.games
-            .iter()
-            .enumerate()
-            .map(planned)
-            .filter(|game| game.game.is_selected && game.hand_count() > 0)
+        plan.games.iter().enumerate().map(planned).filter(|game| game.game.is_selected)
     }
 
     /// How many games are left out of the training data, for each reason.
@@ -98,6 +99,11 @@ impl<'a> PlannedGame<'a> {
 
     pub fn name(&self) -> &'a str {
         &self.game.name
+    }
+
+    /// Its records, in the order of play.
+    pub const fn members(&self) -> &'a [RecordNo] {
+        self.members
     }
 
     pub fn hand_count(&self) -> u64 {

@@ -56,6 +56,7 @@ pub fn run(source: &dyn Source, cache: Cache, sink: &mut dyn Sink, workers: Work
     let earlier = sink.earlier_names(&Games { archive: &archive, plan: &plan, workers })?;
     plan.settle_names(&archive, &earlier)?;
     drop(earlier);
+    plan.sort_findings();
 
     let games = Games { archive: &archive, plan: &plan, workers };
     let mut summary = Summary {

@@ -28,6 +28,8 @@ pub enum Command {
     Convert(Convert),
     /// Run the same checks as convert, and convert nothing
     Check(Check),
+    /// Write one web page that replays every hand, offline
+    View(View),
     /// Run mjai-reviewer over a player's games; Chinese Official ones with paipu's own engine
     Review(Review),
     /// Print a tenhou.net link for each hand
@@ -134,6 +136,20 @@ pub struct Check {
     pub severity: Option<Severity>,
     #[command(flatten)]
     pub reading: Reading,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "--player also brings the engine's advice on that player's Chinese Official decisions."
+)]
+pub struct View {
+    /// The page to write: a new file, or an earlier page
+    #[arg(short, long, value_name = "FILE.html")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub selecting: Selecting,
 }
 
 #[derive(Args)]

@@ -16,7 +16,7 @@ use cli::{Cli, Command};
 use paipu::Severity;
 use paipu::batch::bench::BenchOptions;
 use paipu::batch::review::{Outcome, ReviewOptions};
-use paipu::batch::{self, CheckOptions, ConvertOptions, Error, Report, Summary};
+use paipu::batch::{self, CheckOptions, ConvertOptions, Error, Report, Summary, ViewOptions};
 use progress::Progress;
 
 /// A sixth of a run's time goes to the system's allocator otherwise.
@@ -89,6 +89,7 @@ fn run(command: Command) -> Verdict {
     let is_sound = match command {
         Command::Convert(arguments) => convert(&arguments)?,
         Command::Check(arguments) => check(&arguments, &mut stdout)?,
+        Command::View(arguments) => view(&arguments)?,
         Command::Review(arguments) => review(arguments)?,
         Command::Url(arguments) => links::print(&arguments, &mut stdout)?,
         Command::Explain { code: Some(code) } => show::code(&mut stdout, code).map(|()| true)?,
@@ -150,6 +151,18 @@ fn check(arguments: &cli::Check, stdout: &mut (impl Write + Send)) -> Verdict {
     })?;
     let is_flawless = summary.count(Severity::Warning) == 0 && summary.hands > 0;
     Ok(summary.count(Severity::Error) == 0 && (is_flawless || !strict))
+}
+
+fn view(cli::View { out, reading, selecting }: &cli::View) -> Verdict {
+    let mut options = ViewOptions::default();
+    (options.jobs, options.selection) = (reading.jobs, selecting.selection());
+    let summary = with_summary(reading.quiet, None, |progress| {
+        Ok(batch::view(&reading.inputs, out, &options, progress)?)
+    })?;
+    if !reading.quiet {
+        writeln!(stderr(), "Wrote {}; open it in a browser.", show::printable(&out.to_string_lossy()))?;
+    }
+    Ok(summary.count(Severity::Error) == 0)
 }
 
 fn review(arguments: cli::Review) -> Verdict {

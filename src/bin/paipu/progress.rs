@@ -63,6 +63,7 @@ impl Observer for Progress {
             }
             Stage::Writing => "Writing   {wide_bar} {human_pos}/{human_len} hands, {per_sec:0}, {eta} left",
             Stage::Reviewing => "Reviewing {wide_bar} {human_pos}/{human_len} files, {per_sec:2}, {eta} left",
+            Stage::Advising => "Advising  {wide_bar} {human_pos}/{human_len} hands, {per_sec:0}, {eta} left",
             Stage::Listing => "Listing files {spinner}",
             // The report may go to the same terminal.
             _ => return bar.finish_and_clear(),
