@@ -73,6 +73,16 @@ fn what_came_through_a_pipe_stays_until_it_is_forgotten() {
 }
 
 #[test]
+fn a_copy_outlasts_the_store_and_can_still_be_forgotten() {
+    for (flags, hands) in [("", "32 hands"), ("--forget -", "16 hands")] {
+        let sandbox = Sandbox::with(&game(1));
+        piped(&sandbox, "convert - -o out", lines(&game(0))).exits(0);
+        fs::remove_file(sandbox.path("out/.paipu/store.sqlite")).unwrap();
+        sandbox.convert(flags).exits(0).says(hands);
+    }
+}
+
+#[test]
 fn a_growing_file_that_is_piped_each_night_is_kept_once() {
     let sandbox = Sandbox::new();
     for hands in [5, 5, 16] {

@@ -31,6 +31,9 @@ impl Coverage {
         out: &Path,
         observer: &dyn Observer,
     ) -> Result<Self> {
+        let pipes = piped::earlier_pipes(out)?;
+        // After a kill, or once the store is lost, there may be a copy that the store does not know of.
+        let stored = &[stored, &pipes.iter().map(as_stored).collect::<Vec<_>>()].concat();
         // A pipe may be given and forgotten at once, which replaces what came through it earlier.
         let mut covered: HashSet<_> =
             named.iter().filter(|input| !input.is_pipe()).map(|input| &input.location).collect();
@@ -47,8 +50,7 @@ impl Coverage {
             }
         }
         let is_forgotten = |pipe: &Input| to_forget.iter().any(|input| input.location == pipe.location);
-        let (pipes_to_forget, pipes): (_, Vec<_>) =
-            piped::earlier_pipes(out)?.into_iter().partition(is_forgotten);
+        let (pipes_to_forget, pipes): (_, Vec<_>) = pipes.into_iter().partition(is_forgotten);
         inputs.extend(pipes);
         if covered.is_empty() && inputs.is_empty() && absent.is_empty() {
             return Err(Error::NoInputs(out.into()));
