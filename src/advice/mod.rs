@@ -86,7 +86,7 @@ pub struct Useful {
 }
 
 /// What a call costs: a draw, and the freedom to change plans.
-const CALL: f32 = -0.22;
+const CALL: f32 = -0.35;
 /// What the replacement tile for a kong or a flower gains.
 const EXTRA_DRAW: f32 = 0.2;
 /// How far a win lies above the next move. It is never worth declining.
@@ -101,7 +101,8 @@ pub fn advise(position: &Position, seat: Seat) -> Vec<Advice> {
     let (Rules::Mcr(rules), false) = (position.rules(), moves.is_empty()) else { return Vec::new() };
     let position = &position.clone().seen_by(seat);
     let view = View::of(position, seat, rules);
-    let (prospects, risk) = (Prospects::of(&view), Risk::of(position, seat, &view));
+    let prospects = Prospects::of(&view);
+    let risk = Risk::of(position, seat, &view, prospects.distance(None) == Some(1));
 
     let may_pass = position.phase().offer().is_some();
     let mut ranked: Vec<Advice> = may_pass.then(|| prospects.advice(None, risk.none())).into_iter().collect();

@@ -42,6 +42,12 @@ impl<'a> Prospects<'a> {
         self.left_by(discard).map(|(_, weight)| weight.value).sum()
     }
 
+    /// How many tiles the nearest hand that reaches the minimum lacks after `discard`.
+    pub fn distance(&self, discard: Option<Kind>) -> Option<u8> {
+        let winning = self.left_by(discard).filter(|(_, weight)| weight.reaches_minimum);
+        winning.map(|(target, _)| target.needs.len() as u8).min()
+    }
+
     pub fn best_discard(&self) -> Option<Kind> {
         let sums = self.view.hand.kinds().map(|kind| (kind, self.sum(Some(kind))));
         sums.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(kind, _)| kind)
@@ -50,7 +56,7 @@ impl<'a> Prospects<'a> {
     /// What the hand is worth after `discard`, with `safety` added to its prospects. The action is left open.
     pub fn advice(&self, discard: Option<Kind>, safety: f32) -> Advice {
         let winning = || self.left_by(discard).filter(|(_, weight)| weight.reaches_minimum);
-        let distance = winning().map(|(target, _)| target.needs.len() as u8).min();
+        let distance = self.distance(discard);
         // The useful tiles of a ready hand are those that win.
         let nearest = winning().filter(|(target, _)| distance != Some(1) || target.needs.len() == 1);
         Advice {

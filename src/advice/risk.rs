@@ -6,29 +6,31 @@ use crate::rules::Position;
 
 /// What the most dangerous discard costs after 50 draws, in the units of a target's weight. It grows with
 /// the cube of the draws, and so tells only late, or for a hand with poor prospects.
-const DANGER: f32 = 0.006;
+const DANGER: f32 = 0.003;
 /// Keeps the value of a hopeless hand finite.
 const LEAST_DANGER: f32 = 1e-7;
 /// What is left of the danger for a tile that has just passed, for an honour, and for each open copy.
 const JUST_PASSED: f32 = 0.15;
 const HONOUR: f32 = 0.45;
 const OPEN_COPY: f32 = 0.4;
-const RECENT_DISCARDS: usize = 8;
+const RECENT_DISCARDS: usize = 12;
 
 /// What it gains to show nothing new of one's hand: by discarding the drawn tile, or one like an earlier
-/// discard. It settles close choices, so that the advice does not waver between plans.
-const DRAWN_TILE: f32 = 0.12;
-const DISCARDED_BEFORE: f32 = 0.18;
+/// discard. It settles close choices, so that the advice does not waver between plans. A ready hand is
+/// valued exactly enough to do without.
+const DRAWN_TILE: f32 = 0.11;
+const DISCARDED_BEFORE: f32 = 0.16;
 
 pub struct Risk {
     worst: f32,
     open: Counts,
     just_passed: KindSet,
     own_discards: KindSet,
+    is_ready: bool,
 }
 
 impl Risk {
-    pub fn of(position: &Position, seat: Seat, view: &View) -> Self {
+    pub fn of(position: &Position, seat: Seat, view: &View, is_ready: bool) -> Self {
         let progress = 84_usize.saturating_sub(view.draws_left) as f32 / 50.0;
         let recent = position.discards().iter().rev().take(RECENT_DISCARDS);
         Self {
@@ -36,6 +38,7 @@ impl Risk {
             open: view.open,
             just_passed: recent.filter_map(|discard| discard.tile.kind()).collect(),
             own_discards: position.player(seat).discarded(),
+            is_ready,
         }
     }
 
@@ -54,6 +57,9 @@ impl Risk {
 
     /// What a discard's value gains for showing little.
     pub fn quietness(&self, tile: Tile, is_drawn: bool) -> f32 {
+        if self.is_ready {
+            return 0.0;
+        }
         let is_repeat = tile.kind().is_some_and(|kind| self.own_discards.contains(kind));
         DRAWN_TILE * f32::from(u8::from(is_drawn)) + DISCARDED_BEFORE * f32::from(u8::from(is_repeat))
     }

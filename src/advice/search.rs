@@ -13,7 +13,7 @@ use crate::model::{Fan, Kind};
 use crate::rules::mcr::fan::{KNITTED_STRAIGHTS, Outline, PlannedSets, Set, wait_in_set};
 
 /// No further band is begun once so many hands are counted. More hardly change the advice.
-const ENOUGH_HANDS: usize = 500;
+const ENOUGH_HANDS: usize = 700;
 const FIRST_BAND: Range<f32> = 0.02..f32::INFINITY;
 /// Hands this much harder than those that are found add nothing.
 const NEGLIGIBLE: f32 = 1e-4;

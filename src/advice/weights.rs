@@ -16,12 +16,12 @@ const SCARCITY: f32 = 0.6;
 const NEARNESS: [f32; 2] = [2.2, 1.3];
 
 /// How often a tile can be called, or won on, for each time that it is drawn.
-const CHOW_CALLS: f32 = 0.5;
-const PUNG_CALLS: f32 = 2.2;
+const CHOW_CALLS: f32 = 0.65;
+const PUNG_CALLS: f32 = 1.9;
 const WINNING_DISCARDS: f32 = 4.5;
 /// How much more readily honours and terminals are discarded. Fives are as much less so as terminals are more.
-const HONOUR_DISCARDS: f32 = 1.6;
-const TERMINAL_DISCARDS: f32 = 1.2;
+const HONOUR_DISCARDS: f32 = 1.4;
+const TERMINAL_DISCARDS: f32 = 1.15;
 
 /// What a win gains by each fan above the minimum, up to so many.
 const GAIN_OF_FAN: f32 = 0.06;
@@ -35,9 +35,15 @@ const JUST_SHORT: f32 = 0.12;
 const PLAN_HOLDS: f32 = 0.65;
 const MELDED_HAND_HOLDS: f32 = 0.25;
 
-/// Corrections for the shapes whose targets overlap more, or less, than those with sets.
-const SEVEN_PAIRS: f32 = 0.5;
-const SINGLES: f32 = 3.0;
+/// Corrections for hands that do better or worse than the sum of their targets says.
+const SEVEN_PAIRS: f32 = 0.45;
+const SINGLES: f32 = 2.0;
+const FLUSH: f32 = 1.8;
+/// The same for each missing honour or tile of the pair, and for each set that has no tile yet, of which the
+/// search finds few.
+const HONOUR: f32 = 0.9;
+const PAIR: f32 = 0.9;
+const FRESH_SET: f32 = 1.8;
 
 pub struct Weights<'a> {
     view: &'a View,
@@ -62,10 +68,11 @@ impl<'a> Weights<'a> {
         let unseen = view.unseen.total().max(1) as f32;
         let by_copies =
             [0.0_f32, 1.0, 2.0, 3.0, 4.0].map(|copies| (copies / 4.0).powf(SCARCITY) * 4.0 / unseen);
-        let chances = view
+        let mut chances = view
             .unseen
             .0
             .map(|copies| [0, 1, 2, 3].map(|gone| by_copies[usize::from(copies.saturating_sub(gone))]));
+        chances[Kind::EAST.index()..].as_flattened_mut().iter_mut().for_each(|chance| *chance *= HONOUR);
 
         let (draws, turns) =
             (DRAWS * (view.draws_left + 4) as f32 / 64.0, view.draws_left as f32 / 4.0 + 1.0);
@@ -114,17 +121,24 @@ impl<'a> Weights<'a> {
     /// The same, averaged over which tile comes last, and multiplied by the ways to call the other sets.
     fn endings_with_sets(&self, target: &Target, holds_a_set: bool) -> (f32, u16) {
         let (mut calls, mut any_way, mut all_called) = ([0.0; MOST_NEEDS], 1.0, 1.0);
+        let mut correction =
+            if matches!(target.main_fan, Fan::HalfFlush | Fan::FullFlush) { FLUSH } else { 1.0 };
         for part in target.needs.chunk_by(|a, b| a.part == b.part) {
             let rate = match part[0].role {
                 Role::Chow => CHOW_CALLS,
                 Role::Pung => PUNG_CALLS,
-                Role::Pair | Role::Single => continue,
+                Role::Pair => {
+                    correction *= PAIR.powi(part.len() as i32);
+                    continue;
+                }
+                Role::Single => continue,
             };
             let call = rate * part.iter().map(|need| self.discards[need.kind.index()]).sum::<f32>()
                 / part.len() as f32;
             calls[usize::from(part[0].part)] = call;
             any_way *= 1.0 + call;
             all_called *= call;
+            correction *= if part.len() == 3 { FRESH_SET } else { 1.0 };
         }
         let may_meld_all = !holds_a_set && !self.view.melds.iter().any(|set| set.is_concealed());
         let falls_short = target.points < self.view.minimum_fan;
@@ -157,7 +171,7 @@ impl<'a> Weights<'a> {
                 most_fan = most_fan.max(melded);
             }
         }
-        (sum / target.needs.len() as f32, most_fan)
+        (correction * sum / target.needs.len() as f32, most_fan)
     }
 
     /// What a wait on `last` is worth, with so many fan on a discard and so many if it is self-drawn.
