@@ -44,9 +44,13 @@ impl Evidence {
     const ALL: [Self; 4] = [Self::HandAndName, Self::GameId, Self::Hand, Self::Correction];
 
     fn keys(self, side: &Side) -> Result<Vec<u64>> {
-        let of_hand = if side.is_stored { HandIdentity::keys_of_copies } else { HandIdentity::keys_as_copy };
         let mut keys: Vec<_> = match self {
-            Self::HandAndName | Self::Hand => (side.hands)()?.iter().flat_map(of_hand).collect(),
+            Self::HandAndName | Self::Hand if side.is_stored => {
+                (side.hands)()?.iter().flat_map(HandIdentity::search_keys).collect()
+            }
+            Self::HandAndName | Self::Hand => {
+                (side.hands)()?.iter().flat_map(HandIdentity::filing_keys).collect()
+            }
             Self::GameId => side.stated_id.into_iter().collect(),
             Self::Correction => {
                 let hands = (side.hands)()?;

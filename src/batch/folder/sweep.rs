@@ -30,7 +30,7 @@ impl Holdings {
             for file in store.files(game.id, &game.name)?.iter().filter(|file| file.is_current) {
                 if let Some(kind) = file.kind() {
                     holdings.keys[kind as usize]
-                        .extend(file.hands.iter().flat_map(HandIdentity::keys_as_copy));
+                        .extend(file.hands.iter().flat_map(HandIdentity::filing_keys));
                 }
             }
         }
@@ -39,7 +39,7 @@ impl Holdings {
     }
 
     pub fn has(&self, kind: Output, hand: &HandIdentity) -> bool {
-        hand.keys_of_copies().iter().any(|key| self.keys[kind as usize].binary_search(key).is_ok())
+        hand.search_keys().any(|key| self.keys[kind as usize].binary_search(&key).is_ok())
     }
 }
 

@@ -17,6 +17,14 @@ pub enum RecordId {
     Unknown,
 }
 
+/// What a key asks of a record's id.
+#[derive(Clone, Copy)]
+enum IdPattern {
+    Any,
+    Missing,
+    Exactly(u64),
+}
+
 /// A hand, less its scores and its result, which a correction or a later release may word differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HandIdentity {
@@ -64,32 +72,39 @@ impl HandIdentity {
         u16::from_le_bytes(self.label).into()
     }
 
-    fn play(&self) -> u64 {
-        mix(&[self.label_word(), self.deal, self.moves, self.players])
+    /// Equal for hands that are the same but for their ids, if `id` is equal too.
+    fn key_with(&self, id: IdPattern) -> u64 {
+        let [kind, id] = match id {
+            IdPattern::Any => [0, 0],
+            IdPattern::Missing => [1, 0],
+            IdPattern::Exactly(id) => [2, id],
+        };
+        mix(&[self.label_word(), self.deal, self.moves, self.players, kind, id])
     }
 
     /// Equal for two readings of the very same record.
     pub fn key(&self) -> u64 {
-        match self.record {
-            RecordId::Stated(id) => mix(&[self.play(), id]),
-            RecordId::Absent | RecordId::Unknown => !self.play(),
-        }
+        self.key_with(match self.record {
+            RecordId::Stated(id) => IdPattern::Exactly(id),
+            RecordId::Absent | RecordId::Unknown => IdPattern::Missing,
+        })
     }
 
-    /// A hand that is made now is a copy of an earlier one if one of these is among that one's
-    /// [`keys_of_copies`](Self::keys_of_copies).
-    pub fn keys_as_copy(&self) -> [u64; 2] {
-        [self.key(), self.play()]
+    /// The keys under which a hand that is made now can be found.
+    pub fn filing_keys(&self) -> [u64; 2] {
+        [self.key(), self.key_with(IdPattern::Any)]
     }
 
-    /// Records with equal play are different hands only if both state an id, and not the same.
-    pub fn keys_of_copies(&self) -> [u64; 2] {
-        let without_id = !self.play();
-        match self.record {
-            RecordId::Stated(_) => [self.key(), without_id],
-            RecordId::Absent => [self.play(); 2],
-            RecordId::Unknown => [without_id; 2],
-        }
+    /// The keys to search for among [`filing_keys`](Self::filing_keys), to find this earlier hand again.
+    pub fn search_keys(&self) -> impl Iterator<Item = u64> {
+        let patterns = match self.record {
+            // Equal play under another id is another hand.
+            RecordId::Stated(id) => [Some(IdPattern::Exactly(id)), Some(IdPattern::Missing)],
+            RecordId::Absent => [Some(IdPattern::Any), None],
+            // It may have had an id, and nothing says which.
+            RecordId::Unknown => [Some(IdPattern::Missing), None],
+        };
+        patterns.into_iter().flatten().map(|id| self.key_with(id))
     }
 
     /// Two hands share one of these if they differ in no more than one of deal, moves and players.
@@ -125,7 +140,7 @@ mod tests {
     }
 
     fn is_copy(new: HandIdentity, old: HandIdentity) -> bool {
-        new.keys_as_copy().iter().any(|key| old.keys_of_copies().contains(key))
+        old.search_keys().any(|key| new.filing_keys().contains(&key))
     }
 
     #[test]
