@@ -252,6 +252,32 @@ fn games_and_hands_dropped_from_a_tenhou_file_stay_until_pruned() {
 }
 
 #[test]
+fn a_hand_with_the_same_play_and_other_scores_is_no_copy() {
+    let logs = [25_000, 26_000].map(|score| {
+        let mut log = log(0, 11);
+        log["log"][0][1] = [score, 50_000 - score, 25_000, 25_000].into();
+        log
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.json", logs[0].to_string());
+    sandbox.write("in/b.json", logs[1].to_string());
+    sandbox.convert("").exits(0).says("2 games");
+    let before = converted_files(sandbox.out());
+    fs::remove_file(sandbox.path("in/b.json")).unwrap();
+    sandbox.convert("").exits(0).says("Kept 3 outputs");
+    assert_same(&converted_files(sandbox.out()), &before);
+
+    // The second game now wants the first one's name.
+    let sandbox = Sandbox::new();
+    sandbox.write("in/all.jsonl", lines(&logs));
+    sandbox.convert("").exits(0).says("2 games");
+    let before = converted_files(sandbox.out());
+    sandbox.write("in/all.jsonl", lines(&logs[1..]));
+    sandbox.convert("").exits(0);
+    assert_same(&converted_files(sandbox.out()), &before);
+}
+
+#[test]
 fn a_tenhou_log_with_a_corrected_tile_replaces_its_outputs() {
     let sandbox = Sandbox::new();
     for tile in [11, 12] {

@@ -25,7 +25,7 @@ enum IdPattern {
     Exactly(u64),
 }
 
-/// A hand, less its scores and its result, which a correction or a later release may word differently.
+/// A hand, less the wording of its result, which a later release may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HandIdentity {
     /// Its round and honba.
@@ -36,7 +36,25 @@ pub struct HandIdentity {
     moves: u64,
     #[serde(with = "postcard::fixint::le")]
     players: u64,
+    /// Its deposits, starting scores, indicators and deltas. A copy has the same; a correction need not.
+    #[serde(with = "postcard::fixint::le")]
+    stakes: u64,
     pub record: RecordId,
+}
+
+/// Each seat's sum over the lists of four numbers in a result. A draw may have a list of zeros, or none.
+fn deltas<'a>(lists: impl Iterator<Item = &'a [u8]>) -> [i64; 4] {
+    let mut sums = [0_i64; 4];
+    for list in lists {
+        let Some(start) = memchr::memrchr(b'[', list) else { continue };
+        let mut numbers = list[start + 1..]
+            .split(|&byte| byte == b',')
+            .map(|digits| str::from_utf8(digits).ok()?.parse::<i32>().ok());
+        if let [Some(a), Some(b), Some(c), Some(d)] = [(); 4].map(|()| numbers.next().flatten()) {
+            sums.iter_mut().zip([a, b, c, d]).for_each(|(sum, delta)| *sum += i64::from(delta));
+        }
+    }
+    sums
 }
 
 fn mix(words: &[u64]) -> u64 {
@@ -60,12 +78,17 @@ impl HandIdentity {
         let mut numbers = first.trim_start_matches('[').split(',').map(|number| number.parse().unwrap_or(0));
         let label = [(); 2].map(|()| numbers.next().unwrap_or(0));
         let (mut deal, mut moves) = (0, 0);
-        for (place, list) in lists.skip(3).take(12).enumerate() {
+        let table = lists
+            .by_ref()
+            .take(3)
+            .fold(xxh3_64(first.as_bytes()), |seed, list| xxh3_64_with_seed(list, seed));
+        for (place, list) in lists.by_ref().take(12).enumerate() {
             let digest = if place % 3 == 0 { &mut deal } else { &mut moves };
             *digest = xxh3_64_with_seed(list, *digest);
         }
         let players = names.iter().fold(0, |seed, name| xxh3_64_with_seed(name.as_bytes(), seed));
-        Self { label, deal, moves, players, record }
+        let stakes = mix(&[table, mix(&deltas(lists).map(i64::cast_unsigned))]);
+        Self { label, deal, moves, players, stakes, record }
     }
 
     fn label_word(&self) -> u64 {
@@ -79,7 +102,7 @@ impl HandIdentity {
             IdPattern::Missing => [1, 0],
             IdPattern::Exactly(id) => [2, id],
         };
-        mix(&[self.label_word(), self.deal, self.moves, self.players, kind, id])
+        mix(&[self.label_word(), self.deal, self.moves, self.players, self.stakes, kind, id])
     }
 
     /// Equal for two readings of the very same record.
@@ -144,10 +167,29 @@ mod tests {
     }
 
     #[test]
-    fn scores_and_results_are_no_part_of_it() {
-        let reworded = HAND.replace("流局", "不明").replace("[1,2,3,4]", "[0,0,0,0]");
+    fn the_wording_of_the_result_is_no_part_of_it() {
+        let reworded = HAND.replace(r#""流局""#, r#""不明",[0,0,0,0]"#);
         let [a, b] = [HAND, &reworded].map(|text| hand(text, "A", RecordId::Absent));
         assert_eq!((a, a.label), (b, [4, 1]));
+        let [c, d] = ["1000点", "30符1飜1000点"]
+            .map(|words| HAND.replace(r#""流局""#, &format!(r#""和了",[1000,-1000,0,0],[0,1,0,"{words}"]"#)))
+            .map(|text| hand(&text, "A", RecordId::Absent));
+        assert_eq!(c, d);
+    }
+
+    #[test]
+    fn other_scores_indicators_or_deltas_make_a_correction_but_no_copy() {
+        let first = hand(HAND, "A", RecordId::Absent);
+        for (old, new) in [
+            ("[4,1,0]", "[4,1,1]"),
+            ("[1,2,3,4]", "[4,3,2,1]"),
+            ("[11],[]", "[19],[]"),
+            ("[11],[]", "[11],[19]"),
+            (r#""流局""#, r#""流局",[3000,-1000,-1000,-1000]"#),
+        ] {
+            let other = hand(&HAND.replace(old, new), "A", RecordId::Absent);
+            assert!(!is_copy(other, first) && other.succeeds(&first), "{new}");
+        }
     }
 
     #[test]
