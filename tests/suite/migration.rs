@@ -5,11 +5,12 @@
 //! The tziakcha hands are ones whose review copies are not cut, as a later release may cut differently.
 
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 use paipu::batch::{ConvertOptions, Error};
 
 use crate::support::{
-    Sandbox, assert_same, convert_until, converted_files, copy_folder, everything, fixture, rewritten,
+    Sandbox, assert_same, convert_until, converted_files, copy_folder, everything, fixture, rewritten, tree,
 };
 
 const EVERYTHING: &str = "--emit games,hands,review,mjai";
@@ -19,7 +20,14 @@ fn old_folder() -> Sandbox {
     copy_folder(&stored.join("inputs"), &sandbox.path("in"));
     copy_folder(&stored.join("outputs"), &sandbox.path("out"));
     fs::rename(sandbox.path("out/state"), sandbox.path("out/.paipu")).unwrap();
+    // Git keeps no times.
+    let run_ended = SystemTime::now() - Duration::from_secs(3600);
+    ["out/report.csv", "out/.paipu/settled"].iter().for_each(|path| set_time(&sandbox, path, run_ended));
     sandbox
+}
+
+fn set_time(sandbox: &Sandbox, path: &str, time: SystemTime) {
+    fs::File::options().write(true).open(sandbox.path(path)).unwrap().set_modified(time).unwrap();
 }
 
 /// The reviewer cannot be started, so this passes only if no review is due.
@@ -38,8 +46,38 @@ fn nothing_is_rewritten_and_finished_reviews_stay_finished() {
         assert_eq!(rewritten(&sandbox, EVERYTHING, 0), [""; 0]);
         sandbox.convert(EVERYTHING).exits(0).says("3 games up to date already").says("Kept 4 outputs");
         assert_reviews_are_finished(&sandbox);
-        assert!(!sandbox.path("out/.paipu/ledger").exists() && !sandbox.path("out/.paipu/edited").exists());
+        assert!(!sandbox.path("out/.paipu/ledger").exists());
+        assert_eq!(tree(&sandbox.path("out/.paipu/edited")).into_keys().collect::<Vec<_>>(), ["reviews.csv"]);
     }
+}
+
+#[test]
+fn edited_tables_are_put_aside() {
+    let edits: [fn(&str) -> String; 3] = [
+        |text| text.replace(".json,", ".JSON,"),
+        |text| format!("{text}{}\n", text.lines().last().unwrap()),
+        |text| text.lines().take(2).flat_map(|line| [line, "\n"]).collect(),
+    ];
+    for edit in edits {
+        let sandbox = old_folder();
+        let edited = ["index.csv", "report.csv", "reviews.csv"].map(|name| {
+            let text = edit(str::from_utf8(&sandbox.read(&format!("out/{name}"))).unwrap());
+            sandbox.write(format!("out/{name}"), &text);
+            (name.to_owned(), text.into_bytes())
+        });
+        sandbox.convert(EVERYTHING).exits(0).says("edited/index.csv").says("edited/report.csv");
+        assert_reviews_are_finished(&sandbox);
+        assert_same(&tree(&sandbox.path("out/.paipu/edited")), &edited.into());
+    }
+}
+
+#[test]
+fn an_edited_report_is_not_lost_where_its_time_misleads() {
+    let sandbox = old_folder();
+    sandbox.write("out/report.csv", "my notes");
+    set_time(&sandbox, "out/.paipu/settled", SystemTime::now() + Duration::from_secs(60));
+    sandbox.convert(EVERYTHING).exits(0);
+    assert_eq!(sandbox.read("out/.paipu/report-0.1.0.csv"), b"my notes");
 }
 
 #[test]

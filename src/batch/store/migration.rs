@@ -12,9 +12,10 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::from_files::{Label, ListedFile, ListedGame};
+use super::old_tables;
 use super::types::{Stamp, StoredReview, stem_of};
 use crate::batch::error::{IoContext, Result};
-use crate::batch::out_dir::{INDEX, OutDir, REPORT, REVIEWS, kind_of, remove_any};
+use crate::batch::out_dir::{INDEX, OutDir, REPORT, kind_of, remove_any};
 use crate::batch::pipeline::RecordId;
 use crate::export::csv::unescape;
 use crate::export::game::Output;
@@ -28,7 +29,7 @@ pub struct OldState {
     pub is_whole: bool,
     /// By their reports.
     pub reviews: Vec<(String, StoredReview)>,
-    /// The tables as they are now. 0.1.0 kept no checksums of them.
+    /// The tables that are as 0.1.0 left them. It kept no checksums of them.
     pub tables: Vec<(&'static str, Stamp)>,
 }
 
@@ -57,20 +58,28 @@ struct Written {
 
 pub fn read_old_state(out: &OutDir) -> Result<OldState> {
     let (mut games, mut reviews) = (BTreeMap::new(), BTreeMap::new());
+    let mut index_rows = HashMap::new();
     let is_whole = read_frames(out, "ledger", |entry: Entry| {
         // The ledger ignored letter case.
-        games.insert(entry.name.to_uppercase().to_lowercase(), entry.into_game());
+        let key = entry.name.to_uppercase().to_lowercase();
+        index_rows.insert(key.clone(), entry.index.clone());
+        games.insert(key, entry.into_game());
     })?;
     read_frames(out, "reviews", |(report, made_from): (String, u64)| {
         reviews.insert(report, made_from);
     })?;
     let reviews = finished_reviews(reviews, games.values());
-    let table = |name| Some((name, Stamp::of_file(&out.path(name)).ok().filter(|_| is_whole)?));
+    // Nothing says how `reviews.csv` was left, so it is put aside when a review replaces it.
+    let mut tables = Vec::new();
+    if is_whole {
+        tables.extend(old_tables::unedited_index(out, index_rows.values()).map(|stamp| (INDEX, stamp)));
+        tables.extend(old_tables::unedited_report(out)?.map(|stamp| (REPORT, stamp)));
+    }
     Ok(OldState {
         games: games.into_values().filter(|game| !game.files.is_empty()).collect(),
         is_whole,
         reviews,
-        tables: [INDEX, REPORT, REVIEWS].into_iter().filter_map(table).collect(),
+        tables,
     })
 }
 

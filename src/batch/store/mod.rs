@@ -5,6 +5,7 @@
 
 mod from_files;
 mod migration;
+mod old_tables;
 mod types;
 
 use std::fs;
