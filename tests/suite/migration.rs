@@ -135,3 +135,30 @@ fn an_old_report_is_kept_from_other_engines_and_outlasts_a_new_review_copy() {
     sandbox.write("out/review/x.json", "as a later release cuts it");
     sandbox.run("review out --player B --reviewer ./nowhere").exits(0).says("2 reviewed already");
 }
+
+#[test]
+fn an_mjai_file_with_no_log_beside_it_is_held_too() {
+    for is_state_lost in [false, true] {
+        let sandbox = old_folder();
+        ["games", "hands", "review"]
+            .iter()
+            .for_each(|kind| fs::remove_dir_all(sandbox.path("out").join(kind)).unwrap());
+        if is_state_lost {
+            fs::remove_file(sandbox.path("out/.paipu/ledger")).unwrap();
+        }
+        let before = sandbox.read("out/mjai/FmFLOUeq-E.jsonl");
+        fs::remove_file(sandbox.path("in/1.json")).unwrap();
+        for _ in 0..2 {
+            sandbox.convert("--emit mjai").exits(0);
+            assert_eq!(sandbox.read("out/mjai/FmFLOUeq-E.jsonl"), before);
+            assert_eq!(sandbox.rows("inputs-gone").len(), 1);
+        }
+        assert!(!sandbox.path("out/.paipu/edited/mjai").exists());
+        sandbox.convert("--emit mjai --prune").exits(0);
+        assert_eq!(
+            sandbox.out()["mjai/FmFLOUeq-E.jsonl"],
+            sandbox.fresh("--emit mjai")["mjai/FmFLOUeq-E.jsonl"]
+        );
+        assert_eq!(sandbox.path("out/.paipu/edited/mjai").exists(), is_state_lost);
+    }
+}

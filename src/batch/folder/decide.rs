@@ -1,7 +1,7 @@
 //! The one decision about an output path. It sees no disk and no store: it is told what they have.
 
 use crate::batch::pipeline::HandIdentity;
-use crate::batch::store::{Stamp, StoredFile};
+use crate::batch::store::{FileHands, Stamp, StoredFile};
 
 /// All that is known about one path of one game.
 pub struct Case<'a> {
@@ -42,7 +42,7 @@ pub enum OnDisk {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
     Write,
-    /// Nothing proves the file on disk unedited, so it is moved away first.
+    /// Nothing proves the file on disk unedited and its hands safe, so it is moved away first.
     PutAsideAndWrite,
     /// The file is as the inputs make it.
     Leave,
@@ -68,6 +68,11 @@ pub fn decide(case: &Case) -> Decision {
         };
     };
     let survives = |old: &HandIdentity| hands.iter().any(|new| new.succeeds(old)) || (case.is_elsewhere)(old);
+    let would_lose_hands = |file: &StoredFile| match &file.hands {
+        FileHands::Known(old) => !old.iter().all(survives),
+        FileHands::Labelled(old) => !old.iter().all(|label| hands.iter().any(|new| new.label == *label)),
+        FileHands::Unknown => false,
+    };
     match case.disk {
         // A power cut leaves empty files, and nothing is lost with one.
         OnDisk::Nothing | OnDisk::File(Stamp { len: 0, .. }) => Decision::Write,
@@ -80,8 +85,9 @@ pub fn decide(case: &Case) -> Decision {
         }
         OnDisk::Other => Decision::Blocked,
         _ if case.stored.is_empty() => Decision::Blocked,
-        _ if !case.prune && !case.standing().flat_map(|file| &file.hands).all(survives) => Decision::Hold,
-        _ if case.proven().is_some_and(|file| !file.hands.is_empty()) => Decision::Write,
+        _ if !case.prune && case.standing().any(would_lose_hands) => Decision::Hold,
+        // Equal labels do not prove equal hands.
+        _ if case.proven().is_some_and(|file| case.prune || file.hands.known().is_some()) => Decision::Write,
         _ => Decision::PutAsideAndWrite,
     }
 }
@@ -103,15 +109,15 @@ impl<'a> Case<'a> {
 
     /// Whether a file that is not made now would be removed, if it were proven ours and unedited.
     fn may_go(&self) -> bool {
-        let mut hands = self.standing().flat_map(|file| &file.hands);
+        let known = || self.standing().map(|file| file.hands.known());
         match self.inputs {
             Inputs::Make { .. } => false,
             Inputs::MakeNothing if self.prune => true,
             Inputs::MakeNothing => {
-                self.standing().all(|file| !file.hands.is_empty()) && hands.all(self.is_elsewhere)
+                known().all(|hands| hands.is_some_and(|hands| hands.iter().all(self.is_elsewhere)))
             }
             Inputs::NotAsked { hands: made } => {
-                self.prune && !hands.all(|old| made.iter().any(|new| new.succeeds(old)))
+                self.prune && !known().flatten().flatten().all(|old| made.iter().any(|new| new.succeeds(old)))
             }
         }
     }
@@ -148,7 +154,7 @@ mod tests {
             path: String::new(),
             stamp: Some(stamp(text)),
             is_current: true,
-            hands: hands(text),
+            hands: FileHands::Known(hands(text)),
         };
         let (stored, new): (Vec<_>, _) = (stored.iter().map(version).collect(), hands(made.unwrap_or("")));
         decide(&Case {

@@ -127,7 +127,15 @@ fn keys_of_stored(
     for places in places.chunks(1024) {
         let keys = games.workers.map(places, |&place| {
             let GameHeader { id, ref name, wanted_name, stated_id, .. } = stored[place];
-            let hands = || Ok(store.files(id, name)?.into_iter().flat_map(|file| file.hands).collect());
+            let hands = || {
+                Ok(store
+                    .files(id, name)?
+                    .iter()
+                    .filter_map(|file| file.hands.known())
+                    .flatten()
+                    .copied()
+                    .collect())
+            };
             evidence.keys(&Side { is_stored: true, wanted_name, stated_id, hands: &hands })
         })?;
         for (&place, keys) in places.iter().zip(keys) {

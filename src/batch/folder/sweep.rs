@@ -28,9 +28,8 @@ impl Holdings {
         for game in games {
             workers.keep_going()?;
             for file in store.files(game.id, &game.name)?.iter().filter(|file| file.is_current) {
-                if let Some(kind) = file.kind() {
-                    holdings.keys[kind as usize]
-                        .extend(file.hands.iter().flat_map(HandIdentity::filing_keys));
+                if let (Some(kind), Some(hands)) = (file.kind(), file.hands.known()) {
+                    holdings.keys[kind as usize].extend(hands.iter().flat_map(HandIdentity::filing_keys));
                 }
             }
         }

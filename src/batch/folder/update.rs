@@ -8,7 +8,7 @@ use super::staging::Staging;
 use super::sweep::Holdings;
 use crate::batch::error::Result;
 use crate::batch::pipeline::{HandIdentity, MadeGame, Workers};
-use crate::batch::store::{GameHeader, IndexRows, Stamp, StoredFile, StoredGame};
+use crate::batch::store::{FileHands, GameHeader, IndexRows, Stamp, StoredFile, StoredGame};
 use crate::export::csv::{self, IndexRow};
 use crate::export::game::{Output, OutputFile};
 use crate::group::{Finding, Problem};
@@ -67,7 +67,8 @@ impl Updater<'_> {
                 self.disk.refuse_folder(&file.path)?;
                 let held: Vec<_> = case
                     .standing()
-                    .flat_map(|old| &old.hands)
+                    .filter_map(|old| old.hands.known())
+                    .flatten()
                     .filter(|_| decision == Decision::Hold)
                     .collect();
                 take_off_index(&file, &mut index[file.rows.clone()], hands, &held);
@@ -81,7 +82,7 @@ impl Updater<'_> {
                 path: file.path.clone(),
                 stamp: Some(stamp),
                 is_current: true,
-                hands: hands.into(),
+                hands: FileHands::Known(hands.into()),
             });
             to_put_aside.extend((decision == Decision::PutAsideAndWrite).then(|| file.path.clone()));
             match decision {

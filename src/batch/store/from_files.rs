@@ -9,14 +9,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use walkdir::WalkDir;
 
-use super::types::{GameHeader, GameId, Stamp, StoredFile, StoredGame, stem_of};
+use super::types::{FileHands, GameHeader, GameId, Label, Stamp, StoredFile, StoredGame, stem_of};
 use crate::batch::out_dir::{OutDir, kind_of};
 use crate::batch::pipeline::{HandIdentity, RecordId};
 use crate::export::game::Output;
 use crate::group::{digest, digest_of_id};
-
-/// A hand's round and honba.
-pub type Label = [u8; 2];
 
 /// A game of which only the paths are known so far.
 #[derive(Default)]
@@ -53,6 +50,27 @@ fn is_mjai(out: &OutDir, path: &str) -> bool {
     let mut start = [0; 20];
     let read = File::open(out.path(path)).and_then(|mut file| file.read_exact(&mut start));
     read.is_ok() && &start == br#"{"type":"start_game""#
+}
+
+/// The hands that an mjai file starts, as far as it can be read.
+fn mjai_labels(out: &OutDir, path: &str) -> Vec<Label> {
+    #[derive(Deserialize)]
+    struct Start {
+        bakaze: char,
+        kyoku: u8,
+        honba: u8,
+    }
+    let label = |line: &str| {
+        let Start { bakaze, kyoku, honba } = serde_json::from_str(line).ok()?;
+        let first_of_wind = 4 * "ESWN".find(bakaze)? as u8;
+        Some([first_of_wind.checked_add(kyoku.checked_sub(1)?)?, honba])
+    };
+    let bytes = fs::read(out.path(path)).unwrap_or_default();
+    String::from_utf8_lossy(&bytes)
+        .lines()
+        .filter(|line| line.contains("start_kyoku"))
+        .filter_map(label)
+        .collect()
 }
 
 /// A tziakcha container's stem less its `-E` or `-S-2`.
@@ -92,7 +110,8 @@ pub fn add_unlisted(out: &OutDir, games: &mut Vec<ListedGame>) -> bool {
                 games.push(ListedGame { name: name.to_owned(), ..ListedGame::default() });
                 games.len() - 1
             });
-            games[place].files.push(ListedFile { path, stamp: None, labels: Vec::new() });
+            let labels = if kind == Output::Mjai { mjai_labels(out, &path) } else { Vec::new() };
+            games[place].files.push(ListedFile { path, stamp: None, labels });
             has_added = true;
         }
     }
@@ -112,21 +131,33 @@ impl ListedGame {
             path: listed.path.clone(),
             stamp: listed.stamp,
             is_current: false,
-            hands: with_log(out, &listed.path, |log| self.hands_of(&log, is_tziakcha)).unwrap_or_default(),
+            hands: match with_log(out, &listed.path, |log| self.hands_of(&log, is_tziakcha)) {
+                Some(hands) if !hands.is_empty() => FileHands::Known(hands),
+                _ if listed.labels.is_empty() => FileHands::Unknown,
+                _ => FileHands::Labelled(listed.labels.clone()),
+            },
         };
         let mut files: Vec<_> = self.files.iter().map(stored).collect();
 
         // A review copy may end early, and an mjai file has no such text, so they take the hands of the others.
         let is_uncut = |file: &&StoredFile| matches!(file.kind(), Some(Output::Games | Output::Hands));
-        let uncut: Vec<_> = files.iter().filter(is_uncut).flat_map(|file| file.hands.clone()).collect();
-        for (file, listed) in files.iter_mut().zip(&self.files) {
-            if file.hands.is_empty() {
-                let with_label = |label: &Label| uncut.iter().find(|hand| hand.label == *label).copied();
-                file.hands = listed.labels.iter().map(with_label).collect::<Option<_>>().unwrap_or_default();
-            } else if file.kind() == Some(Output::Review) {
-                for hand in &mut file.hands {
-                    *hand = uncut.iter().find(|whole| whole.succeeds(hand)).copied().unwrap_or(*hand);
+        let uncut: Vec<_> =
+            files.iter().filter(is_uncut).filter_map(|file| file.hands.known()).flatten().copied().collect();
+        for file in &mut files {
+            let is_review = file.kind() == Some(Output::Review);
+            match &mut file.hands {
+                FileHands::Labelled(labels) => {
+                    let with_label = |label: &Label| uncut.iter().find(|hand| hand.label == *label).copied();
+                    if let Some(hands) = labels.iter().map(with_label).collect() {
+                        file.hands = FileHands::Known(hands);
+                    }
                 }
+                FileHands::Known(hands) if is_review => {
+                    for hand in hands {
+                        *hand = uncut.iter().find(|whole| whole.succeeds(hand)).copied().unwrap_or(*hand);
+                    }
+                }
+                _ => {}
             }
         }
         let header = GameHeader {

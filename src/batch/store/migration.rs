@@ -11,9 +11,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::from_files::{Label, ListedFile, ListedGame};
+use super::from_files::{ListedFile, ListedGame};
 use super::old_tables;
-use super::types::{Stamp, StoredReview, stem_of};
+use super::types::{Label, Stamp, StoredReview, stem_of};
 use crate::batch::error::{IoContext, Result};
 use crate::batch::out_dir::{INDEX, OutDir, REPORT, kind_of, remove_any};
 use crate::batch::pipeline::RecordId;

@@ -17,8 +17,8 @@ use std::time::{Duration, SystemTime};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior, params};
 use types::Word;
 pub use types::{
-    GameHeader, GameId, IndexRows, Stamp, StoredFile, StoredGame, StoredInput, StoredReview, path_bytes,
-    path_from, seal, stem_of, unseal,
+    FileHands, GameHeader, GameId, IndexRows, Stamp, StoredFile, StoredGame, StoredInput, StoredReview,
+    path_bytes, path_from, seal, stem_of, unseal,
 };
 
 use super::error::{Error, IoContext, Result};

@@ -49,8 +49,25 @@ pub struct StoredFile {
     pub stamp: Option<Stamp>,
     /// Whether the game's last run made it.
     pub is_current: bool,
-    /// Empty if they are unknown.
-    pub hands: Vec<HandIdentity>,
+    pub hands: FileHands,
+}
+
+/// A hand's round and honba.
+pub type Label = [u8; 2];
+
+/// What is known of the hands in a file. Of one that this release wrote, all is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FileHands {
+    Known(Vec<HandIdentity>),
+    /// It is no Tenhou JSON, but its events or the ledger of 0.1.0 say this much.
+    Labelled(Vec<Label>),
+    Unknown,
+}
+
+impl FileHands {
+    pub fn known(&self) -> Option<&[HandIdentity]> {
+        if let Self::Known(hands) = self { Some(hands) } else { None }
+    }
 }
 
 /// A file's length and checksum.
