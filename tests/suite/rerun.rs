@@ -385,3 +385,26 @@ fn a_file_that_is_not_ours_is_never_replaced_or_removed() {
     assert_eq!((sandbox.read(&path), sandbox.read("outside.json")), (b"mine".into(), b"mine".into()));
     assert_eq!((sandbox.rows("output-blocked").len(), &sandbox.csv("index")[4]["game_file"][..]), (1, ""));
 }
+
+#[test]
+fn pruning_spares_the_other_kinds_of_a_game_that_only_moved() {
+    for first_flags in ["", "--prune"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("in/x.xml", fs::read(fixture("tenhou/game.xml")).unwrap());
+        sandbox.write("in/gone.json", log(0, 11).to_string());
+        sandbox.convert("--emit games,mjai").exits(0);
+        let events = sandbox.read("out/mjai/x.jsonl");
+        sandbox.write("in/2010/x.xml", sandbox.read("in/x.xml"));
+        ["in/x.xml", "in/gone.json"].iter().for_each(|path| fs::remove_file(sandbox.path(path)).unwrap());
+        sandbox.convert(first_flags).exits(0);
+        // Another game wants the name that the spared file still has.
+        sandbox.write("in/x.json", log(0, 12).to_string());
+        sandbox.convert("--prune").exits(0);
+        assert_same(&tree(&sandbox.path("out/mjai")), &[("x.jsonl".to_owned(), events)].into());
+        assert!(sandbox.path("out/games/2010/x.json").exists() && !sandbox.path("out/games/x.json").exists());
+
+        let all = "--emit games,hands,review,mjai";
+        sandbox.convert(&format!("{all} --prune")).exits(0);
+        assert_same(&sandbox.out(), &sandbox.fresh(all));
+    }
+}

@@ -10,6 +10,7 @@ pub struct Case<'a> {
     pub stored: &'a [&'a StoredFile],
     pub disk: OnDisk,
     /// Whether another file of this kind holds that hand. It is written already, and is to stay.
+    /// For a kind that is not asked for: whether any game of the run has it.
     pub is_elsewhere: &'a dyn Fn(&HandIdentity) -> bool,
     pub prune: bool,
     pub force: bool,
@@ -117,7 +118,8 @@ impl<'a> Case<'a> {
                 known().all(|hands| hands.is_some_and(|hands| hands.iter().all(self.is_elsewhere)))
             }
             Inputs::NotAsked { hands: made } => {
-                self.prune && !known().flatten().flatten().all(|old| made.iter().any(|new| new.succeeds(old)))
+                let lives = |old| made.iter().any(|new| new.succeeds(old)) || (self.is_elsewhere)(old);
+                self.prune && !known().flatten().flatten().all(lives)
             }
         }
     }

@@ -7,6 +7,7 @@ mod decide;
 mod disk;
 mod inputs;
 mod matching;
+mod other_kinds;
 mod piped;
 mod sink;
 mod staging;

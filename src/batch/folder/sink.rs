@@ -10,6 +10,7 @@ use std::io::Write;
 use super::disk::Disk;
 use super::inputs::Coverage;
 use super::matching::{self, Match};
+use super::other_kinds::OtherKinds;
 use super::sweep::{Holdings, Untidy};
 use super::update::{Update, Updater};
 use crate::batch::error::{Error, Result};
@@ -39,6 +40,7 @@ pub struct FolderSink<'a> {
     findings: BTreeMap<usize, Vec<Finding>>,
     /// `None` until they are needed, and again once a held file has been written.
     holdings: Option<Holdings>,
+    other_kinds: OtherKinds,
     index: Draft,
     report: Draft,
     /// Only what concerns the folder.
@@ -89,6 +91,7 @@ impl<'a> FolderSink<'a> {
             is_written: Vec::new(),
             findings: BTreeMap::new(),
             holdings: None,
+            other_kinds: OtherKinds::default(),
             index,
             report,
             summary: Summary::default(),
@@ -239,8 +242,9 @@ impl<'a> FolderSink<'a> {
             }
             let none = Holdings::default();
             let holdings = self.holdings.as_ref().unwrap_or(&none);
-            let swept =
-                workers.map(&untidy, |game| game.sweep(&self.disk, holdings, self.options, workers))?;
+            let swept = workers.map(&untidy, |game| {
+                game.sweep(&self.disk, holdings, &self.other_kinds, self.options, workers)
+            })?;
             self.store.change(|change| {
                 for (before, after) in untidy.iter().zip(&swept) {
                     if before.planned.is_none() && after.game.files.is_empty() {
@@ -284,7 +288,12 @@ impl Sink for FolderSink<'_> {
         self.store.change(|change| change.set_selection(&self.selection))?;
         self.stored = self.store.games()?;
         self.matches = matching::match_games(games, &self.stored, self.store, self.options)?;
-        Ok(matching::earlier_names(games, &self.matches, &self.stored, self.options.prune))
+        let mut names = matching::earlier_names(games, &self.matches, &self.stored, self.options.prune);
+        if self.options.prune {
+            self.other_kinds = OtherKinds::find(games, &self.stored, self.store, self.options.emit)?;
+            names.claims.extend(std::mem::take(&mut self.other_kinds.claims));
+        }
+        Ok(names)
     }
 
     fn write(&mut self, games: &Games) -> Result<Vec<Finding>> {

@@ -4,6 +4,7 @@ use std::fs;
 
 use super::decide::{Case, Decision, Inputs, OnDisk, decide};
 use super::disk::Disk;
+use super::other_kinds::OtherKinds;
 use crate::batch::error::{IoContext, Result};
 use crate::batch::options::ConvertOptions;
 use crate::batch::pipeline::{HandIdentity, PlannedGame, Workers};
@@ -78,6 +79,7 @@ impl Untidy<'_> {
         &self,
         disk: &Disk,
         holdings: &Holdings,
+        other_kinds: &OtherKinds,
         options: &ConvertOptions,
         workers: Workers,
     ) -> Result<Swept> {
@@ -92,17 +94,11 @@ impl Untidy<'_> {
             workers.keep_going()?;
             let (path, Some(kind)) = (&versions[0].path, versions[0].kind()) else { continue };
             let is_asked = options.emit.has(kind);
-            // Pruning frees the name of a game that is gone, so none of its files can stay.
-            let is_given_up = options.prune && self.planned.is_none();
             let mut case = Case {
-                inputs: if is_asked || is_given_up {
-                    Inputs::MakeNothing
-                } else {
-                    Inputs::NotAsked { hands: &hands }
-                },
+                inputs: if is_asked { Inputs::MakeNothing } else { Inputs::NotAsked { hands: &hands } },
                 stored: versions,
                 disk: OnDisk::Unread,
-                is_elsewhere: &|hand| holdings.has(kind, hand),
+                is_elsewhere: &|hand| if is_asked { holdings.has(kind, hand) } else { other_kinds.has(hand) },
                 prune: options.prune,
                 force: options.force,
             };
