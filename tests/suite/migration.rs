@@ -162,3 +162,8 @@ fn an_mjai_file_with_no_log_beside_it_is_held_too() {
         assert_eq!(sandbox.path("out/.paipu/edited/mjai").exists(), is_state_lost);
     }
 }
+
+#[test]
+fn the_folder_holds_all_games_and_takes_no_selection() {
+    old_folder().convert("--player B").exits(2).says("holds all games");
+}

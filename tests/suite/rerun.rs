@@ -408,3 +408,31 @@ fn pruning_spares_the_other_kinds_of_a_game_that_only_moved() {
         assert_same(&sandbox.out(), &sandbox.fresh(all));
     }
 }
+
+/// With two games, of which the flags that it returns have selected one.
+fn selected() -> (Sandbox, String) {
+    let sandbox = Sandbox::with(&[&game(0)[..2], &game(1)[..2]].concat());
+    let flags = format!("--game {}", text(&game(0)[0]["belongs"]));
+    sandbox.convert(&flags).exits(0).says("2 hands in 1 game");
+    (sandbox, flags)
+}
+
+#[test]
+fn a_selection_that_was_lost_with_the_state_can_be_given_again() {
+    let (sandbox, flags) = selected();
+    lose_state(&sandbox);
+    for _ in 0..2 {
+        sandbox.convert("").exits(0);
+    }
+    sandbox.convert(&flags).exits(0).says("2 hands in 1 game");
+    sandbox.convert("").exits(0).says("2 hands in 1 game");
+}
+
+#[test]
+fn a_remembered_selection_may_meet_no_game() {
+    let (sandbox, flags) = selected();
+    game(0)[..2].iter().for_each(|record| sandbox.remove(record));
+    sandbox.convert(&flags).exits(0).says("Kept 4 outputs");
+    sandbox.run("convert -o out --forget in --prune").exits(0).says("Removed 4 outputs");
+    assert!(converted_files(sandbox.out()).is_empty());
+}

@@ -31,6 +31,7 @@ pub struct FolderSink<'a> {
     coverage: &'a Coverage,
     options: &'a ConvertOptions,
     selection: Selection,
+    is_selection_remembered: bool,
     /// The store's games as they are now. Those that it has dropped stay here.
     stored: Vec<GameHeader>,
     /// For each place of the plan.
@@ -56,17 +57,12 @@ enum Look {
 }
 
 /// A folder has one selection for good, so that none makes a game look gone.
-fn selection_for(store: &Store, options: &ConvertOptions) -> Result<Selection> {
+fn selection_for(earlier: Option<Selection>, options: &ConvertOptions) -> Result<Selection> {
     let asked = options.selection.clone().sorted();
-    let earlier = match store.selection()? {
-        // Only an earlier release fills a folder without saying how.
-        None if store.is_rebuilt || store.games()?.is_empty() => return Ok(asked),
-        earlier => earlier.unwrap_or_default(),
-    };
-    if asked == earlier || asked.is_everything() {
-        Ok(earlier)
-    } else {
-        Err(Error::OtherSelection(earlier.into()))
+    match earlier {
+        None => Ok(asked),
+        Some(earlier) if asked == earlier || asked.is_everything() => Ok(earlier),
+        Some(earlier) => Err(Error::OtherSelection(earlier.into())),
     }
 }
 
@@ -80,12 +76,14 @@ impl<'a> FolderSink<'a> {
         let (mut index, mut report) = (out.draft(INDEX)?, out.draft(REPORT)?);
         index.write(|file| csv::start::<IndexRow>(file))?;
         report.write(|file| csv::start::<ReportRow>(file))?;
+        let earlier_selection = store.selection()?;
         Ok(Self {
             disk: Disk::new(out, store.verified_at()?),
             store,
             coverage,
             options,
-            selection: selection_for(store, options)?,
+            is_selection_remembered: earlier_selection.is_some(),
+            selection: selection_for(earlier_selection, options)?,
             stored: Vec::new(),
             matches: Vec::new(),
             is_written: Vec::new(),
@@ -282,11 +280,18 @@ impl Sink for FolderSink<'_> {
         Some(&self.selection)
     }
 
+    fn is_selection_remembered(&self) -> bool {
+        self.is_selection_remembered
+    }
+
     fn earlier_names(&mut self, games: &Games) -> Result<EarlierNames> {
         self.summary.missing_inputs =
             self.coverage.remember(games.archive, self.disk.out, self.store, self.options.prune)?;
-        self.store.change(|change| change.set_selection(&self.selection))?;
         self.stored = self.store.games()?;
+        // Games without a selection mean that the store was lost, and a run without flags does not say what it was.
+        if !self.is_selection_remembered && (self.stored.is_empty() || !self.selection.is_everything()) {
+            self.store.change(|change| change.set_selection(&self.selection))?;
+        }
         self.matches = matching::match_games(games, &self.stored, self.store, self.options)?;
         let mut names = matching::earlier_names(games, &self.matches, &self.stored, self.options.prune);
         if self.options.prune {

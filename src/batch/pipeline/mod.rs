@@ -16,7 +16,7 @@ pub use identity::{HandIdentity, RecordId};
 pub use source::{FileNo, Problem, Source, WAVE_BYTES, waves};
 pub use workers::{Workers, with_workers};
 
-use super::error::Result;
+use super::error::{Error, Result};
 use super::observer::Stage;
 use super::summary::Summary;
 use crate::export::csv::ReportRow;
@@ -30,6 +30,11 @@ pub trait Sink {
     /// The games that it takes; `None` for all.
     fn selection(&self) -> Option<&Selection> {
         None
+    }
+
+    /// Whether an earlier run had that selection. Then it is no slip if it meets no game.
+    fn is_selection_remembered(&self) -> bool {
+        false
     }
 
     /// Sees the games under the names that they want, and says what earlier runs have claimed.
@@ -51,7 +56,12 @@ pub fn run(source: &dyn Source, cache: Cache, sink: &mut dyn Sink, workers: Work
     let archive = Archive::read(source, cache, workers)?;
     let mut plan = Plan::new(&archive)?;
     if let Some(selection) = sink.selection().filter(|selection| !selection.is_everything()) {
-        select::apply(selection, &mut plan, &archive, workers)?;
+        match select::apply(selection, &mut plan, &archive, workers) {
+            Err(Error::NothingSelected(_)) if sink.is_selection_remembered() => {
+                plan.games.iter_mut().for_each(|game| game.is_selected = false);
+            }
+            result => result?,
+        }
     }
     let earlier = sink.earlier_names(&Games { archive: &archive, plan: &plan, workers })?;
     plan.settle_names(&archive, &earlier)?;

@@ -208,7 +208,7 @@ impl Store {
         Ok(bytes.and_then(|bytes| unseal(&bytes, report)))
     }
 
-    /// The selection that the folder was filled with; `None` if no run has said.
+    /// The selection that the folder was filled with; `None` if no run has said, or it was lost with the store.
     pub fn selection(&self) -> Result<Option<Selection>> {
         let json = self.one::<String>("SELECT value FROM settings WHERE name = 'selection'", [])?;
         json.map(|json| serde_json::from_str(&json).map_err(|_| Error::DamagedState(self.path.clone())))
@@ -260,6 +260,10 @@ impl Change<'_> {
         self.connection.execute_batch(&tables).map_err(|error| failure(self.path, error))?;
         let old = migration::read_old_state(out)?;
         let mut games = old.games;
+        if !games.is_empty() {
+            // 0.1.0 took all games.
+            self.set_selection(&Selection::default())?;
+        }
         let is_rebuilt = !old.is_whole && from_files::add_unlisted(out, &mut games);
         for (wave, first_id) in games.chunks(GAMES_AT_ONCE).zip((1..).step_by(GAMES_AT_ONCE)) {
             keep_going(observer)?;
