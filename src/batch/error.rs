@@ -79,6 +79,9 @@ pub enum Error {
     /// Pruning was asked for, but this input of an earlier run is missing.
     #[error("the earlier input {path} is missing or empty, as on a drive that is not mounted, so --prune removes nothing; bring it back, or add --forget {path}", path = .0.display())]
     MissingInput(PathBuf),
+    /// Pruning was asked for, but release 0.1.0 converted this file, which is still there and in no input.
+    #[error("paipu 0.1.0 converted {} into this folder, and no INPUT covers it, so --prune removes nothing; name its INPUT too, or give that to --forget", .0.display())]
+    UnnamedInput(PathBuf),
     /// Someone else's file has the name of the table of reviews.
     #[error("{} is not a table that paipu wrote; move it away", .0.display())]
     ForeignTable(PathBuf),

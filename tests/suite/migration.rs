@@ -167,3 +167,32 @@ fn an_mjai_file_with_no_log_beside_it_is_held_too() {
 fn the_folder_holds_all_games_and_takes_no_selection() {
     old_folder().convert("--player B").exits(2).says("holds all games");
 }
+
+#[test]
+fn prune_refuses_while_an_input_of_the_old_release_is_there_but_not_named() {
+    for way_out in ["in", "--forget in"] {
+        let sandbox = old_folder();
+        sandbox.write("feb/y.json", fs::read(fixture("tenhou/three-players.json")).unwrap());
+        let before = converted_files(sandbox.out());
+        sandbox.run("convert feb -o out --prune").exits(2).says("converted in/0.json");
+        let from_elsewhere = sandbox
+            .command("convert . -o ../out --prune".split(' '))
+            .current_dir(sandbox.path("feb"))
+            .output();
+        crate::support::Run::from(from_elsewhere.unwrap()).exits(2).says("converted in/0.json");
+        assert_same(&converted_files(sandbox.out()), &before);
+        sandbox.run("convert feb -o out").exits(0);
+        sandbox.run("convert feb -o out --prune").exits(2);
+
+        sandbox.run(&format!("convert feb {way_out} -o out")).exits(0);
+        sandbox.run("convert feb -o out --prune").exits(0);
+        assert_eq!(sandbox.path("out/games/x.json").exists(), way_out == "in");
+    }
+}
+
+#[test]
+fn an_archive_that_moved_before_the_migration_can_be_pruned() {
+    let sandbox = old_folder();
+    fs::rename(sandbox.path("in"), sandbox.path("moved")).unwrap();
+    sandbox.run("convert moved -o out --prune").exits(0).says("Removed 4 outputs");
+}

@@ -12,6 +12,7 @@ mod piped;
 mod sink;
 mod staging;
 mod sweep;
+mod unnamed_inputs;
 mod update;
 
 use std::path::Path;
@@ -66,7 +67,10 @@ pub fn convert(
             }
             let coverage = match &mut coverage {
                 Some(coverage) => coverage,
-                None => coverage.insert(Coverage::new(&named, &store.inputs()?, options, root, observer)?),
+                None => {
+                    let earlier = unnamed_inputs::earlier_inputs(&store, &named, options, root)?;
+                    coverage.insert(Coverage::new(&named, &earlier, options, root, observer)?)
+                }
             };
             coverage.listing.save_contents(&out)?;
             if named.iter().any(Input::is_pipe) {

@@ -98,11 +98,15 @@ impl<'a> FolderSink<'a> {
 
     /// Puts both tables in place, and adds what concerns the folder to the pipeline's summary.
     pub fn finish(self, summary: Summary) -> Result<Summary> {
-        let Self { disk, store, index, report, summary: mut own, .. } = self;
+        let Self { disk, store, options, index, report, summary: mut own, .. } = self;
         let out = disk.out;
         // A run that has changed nothing writes nothing to the store, and so never waits for the disk.
         if disk.has_met_newer_file() || store.verified_at()?.is_none() {
             store.change(|change| change.set_verified_at(out.now()))?;
+        }
+        if options.prune {
+            // Each of them is now in a remembered input, or has lost its outputs.
+            store.change(|change| change.drop_old_sources())?;
         }
         // One that is open in a spreadsheet does not keep the other from being replaced.
         let tables = [(index, INDEX), (report, REPORT)];

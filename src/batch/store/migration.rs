@@ -4,7 +4,7 @@
 //! payload in postcard's form. A later frame replaces an earlier one of the same name. The old files go
 //! only after the store that takes their place is whole, so a migration that is killed starts again.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 
 use serde::Deserialize;
@@ -29,6 +29,8 @@ pub struct OldState {
     pub is_whole: bool,
     /// By their reports.
     pub reviews: Vec<(String, StoredReview)>,
+    /// The files that its games were made from.
+    pub sources: BTreeSet<String>,
     /// The tables that are as 0.1.0 left them. It kept no checksums of them.
     pub tables: Vec<(&'static str, Stamp)>,
 }
@@ -58,11 +60,15 @@ struct Written {
 
 pub fn read_old_state(out: &OutDir) -> Result<OldState> {
     let (mut games, mut reviews) = (BTreeMap::new(), BTreeMap::new());
-    let mut index_rows = HashMap::new();
+    let (mut index_rows, mut sources) = (HashMap::new(), HashMap::new());
     let is_whole = read_frames(out, "ledger", |entry: Entry| {
         // The ledger ignored letter case.
         let key = entry.name.to_uppercase().to_lowercase();
         index_rows.insert(key.clone(), entry.index.clone());
+        // A game that a run did not cover kept its files, and lost its rows.
+        if entry.files.is_empty() || !entry.index.is_empty() {
+            sources.insert(key.clone(), entry.sources());
+        }
         games.insert(key, entry.into_game());
     })?;
     read_frames(out, "reviews", |(report, made_from): (String, u64)| {
@@ -79,6 +85,7 @@ pub fn read_old_state(out: &OutDir) -> Result<OldState> {
         games: games.into_values().filter(|game| !game.files.is_empty()).collect(),
         is_whole,
         reviews,
+        sources: sources.into_values().flatten().collect(),
         tables,
     })
 }
@@ -135,6 +142,18 @@ fn split_frame(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
 }
 
 impl Entry {
+    fn rows(&self) -> impl Iterator<Item = csv::StringRecord> {
+        csv::ReaderBuilder::new()
+            .has_headers(false)
+            .from_reader(self.index.as_bytes())
+            .into_records()
+            .flatten()
+    }
+
+    fn sources(&self) -> BTreeSet<String> {
+        self.rows().filter_map(|row| Some(unescape(row.get(0)?).to_owned())).collect()
+    }
+
     fn into_game(self) -> ListedGame {
         const RECORD: usize = 1;
         const HAND: usize = 3;
@@ -142,15 +161,14 @@ impl Entry {
             let hand: HandId = row.get(HAND)?.parse().ok()?;
             Some(([hand.round, hand.honba], RecordId::stated(unescape(row.get(RECORD)?))))
         };
-        let rows =
-            csv::ReaderBuilder::new().has_headers(false).from_reader(self.index.as_bytes()).into_records();
+        let record_ids = self.rows().filter_map(record_id).collect();
         let listed = |file: Written| ListedFile {
             path: file.path,
             stamp: file.stamp.map(|(len, checksum)| Stamp { len, checksum: u64::from_le_bytes(checksum) }),
             labels: file.hands.into_iter().map(|(label, _)| label).collect(),
         };
         ListedGame {
-            record_ids: rows.flatten().filter_map(record_id).collect(),
+            record_ids,
             files: self.files.into_iter().filter(|file| kind_of(&file.path).is_some()).map(listed).collect(),
             name: self.name,
         }

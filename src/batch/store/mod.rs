@@ -43,6 +43,7 @@ const TABLES: &str = "
     CREATE TABLE other_files (path TEXT, checksum INTEGER, PRIMARY KEY (path, checksum)) WITHOUT ROWID;
     CREATE TABLE inputs (
         location BLOB PRIMARY KEY, spelling BLOB NOT NULL, is_forgotten INTEGER NOT NULL, records BLOB NOT NULL);
+    CREATE TABLE old_sources (file TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE reviews (report TEXT PRIMARY KEY, review BLOB NOT NULL) WITHOUT ROWID;
     CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;";
 
@@ -195,6 +196,13 @@ impl Store {
         Ok(inputs.into_iter().flatten().collect())
     }
 
+    /// The files that release 0.1.0 converted, as it spelled them, in order.
+    pub fn old_sources(&self) -> Result<Vec<PathBuf>> {
+        self.all("SELECT file FROM old_sources ORDER BY file", |row| {
+            row.get::<_, String>(0).map(PathBuf::from)
+        })
+    }
+
     /// The keys of the records that the input had when it was last seen.
     pub fn records_of(&self, input: &Path) -> Result<Vec<u64>> {
         let bytes =
@@ -272,10 +280,18 @@ impl Change<'_> {
         for (report, review) in old.reviews {
             self.save_review(&report, &review)?;
         }
+        for file in old.sources {
+            self.run("INSERT INTO old_sources VALUES (?)", [file])?;
+        }
         for (path, stamp) in old.tables {
             self.add_other_file(path, stamp.checksum)?;
         }
         Ok(is_rebuilt)
+    }
+
+    pub fn drop_old_sources(&self) -> Result<()> {
+        // Without a condition, SQLite writes even to an empty table.
+        self.run("DELETE FROM old_sources WHERE file IS NOT NULL", [])
     }
 
     pub fn drop_game(&self, game: GameId) -> Result<()> {
