@@ -25,13 +25,16 @@ use super::error::{Error, IoContext, Result};
 use super::observer::Observer;
 use super::options::ConvertOptions;
 use super::out_dir::{OutDir, is_output_folder, remove_any};
-use super::pipeline::{self, Archive, Cache, Workers, with_workers};
-use super::store::Store;
+use super::pipeline::{self, Archive, Cache, Source, Workers, with_workers};
+use super::store::{Store, Syncing};
 use super::summary::Summary;
 use super::walk::Input;
 use super::zip_out::{self, is_zip_output};
 
 const CACHE: &str = "records";
+
+/// Inputs up to this size are converted in a moment, and as a rule in one wave.
+const SHORT_RUN_BYTES: u64 = 256 << 10;
 
 /// Converts files and folders into `out`, doing only what an earlier run there has not done. The run covers
 /// the inputs of earlier runs too, until [`ConvertOptions::forget`] names them.
@@ -57,9 +60,13 @@ pub fn convert(
         // A run that cannot start must not leave a new folder behind.
         let is_new = !is_output_folder(root);
         let mut coverage = is_new.then(|| Coverage::new(&named, &[], options, root, observer)).transpose()?;
+        let syncing = match &coverage {
+            Some(coverage) if coverage.listing.total_size() <= SHORT_RUN_BYTES => Syncing::AtClose,
+            _ => Syncing::AsItGrows,
+        };
         let out = OutDir::open(root, "convert")?;
         let mut attempt = || {
-            let store = Store::open(&out, observer)?;
+            let store = Store::open_with(&out, syncing, observer)?;
             if options.force {
                 let cache = out.state(CACHE);
                 remove_any(&cache).writing(&cache)?;
@@ -80,7 +87,8 @@ pub fn convert(
                 drop(archive);
                 coverage.listing.leave_out(&outdated);
             }
-            fill(&out, &store, coverage, options, workers)
+            let summary = fill(&out, &store, coverage, options, workers)?;
+            store.close().map(|()| summary)
         };
         // The cache may be damaged, and the store too.
         for _ in 0..2 {

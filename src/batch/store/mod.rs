@@ -47,9 +47,19 @@ const TABLES: &str = "
     CREATE TABLE reviews (report TEXT PRIMARY KEY, review BLOB NOT NULL) WITHOUT ROWID;
     CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;";
 
+/// When the store waits for the disk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syncing {
+    /// Whenever SQLite has to, which is four times even in the shortest run.
+    AsItGrows,
+    /// Once. This is for a short run into a new folder, whose store holds nothing but that run.
+    AtClose,
+}
+
 pub struct Store {
     connection: Mutex<Connection>,
     path: PathBuf,
+    syncing: Syncing,
     /// Whether it had to be made from the output files alone.
     pub is_rebuilt: bool,
 }
@@ -74,7 +84,14 @@ fn failure(path: &Path, error: rusqlite::Error) -> Error {
 impl Store {
     /// A store that is not there is made from what the folder has: the state of 0.1.0, or only its files.
     pub fn open(out: &OutDir, observer: &dyn Observer) -> Result<Self> {
+        Self::open_with(out, Syncing::AsItGrows, observer)
+    }
+
+    /// [`Store::close`] must follow.
+    pub fn open_with(out: &OutDir, syncing: Syncing, observer: &dyn Observer) -> Result<Self> {
         let path = out.state_file(FILE)?;
+        // An earlier run's work is never put at risk.
+        let syncing = if syncing == Syncing::AtClose && path.exists() { Syncing::AsItGrows } else { syncing };
         let connect = || {
             let connection = Connection::open(&path)?;
             connection.busy_timeout(PATIENCE)?;
@@ -82,12 +99,14 @@ impl Store {
             connection.execute_batch(
                 "PRAGMA synchronous = OFF; PRAGMA page_size = 8192; PRAGMA journal_mode = WAL",
             )?;
-            // From here on a power cut may undo the last transactions, but cannot damage the others.
-            connection.execute_batch("PRAGMA synchronous = NORMAL")?;
+            if syncing == Syncing::AsItGrows {
+                // From here on a power cut may undo the last transactions, but cannot damage the others.
+                connection.execute_batch("PRAGMA synchronous = NORMAL")?;
+            }
             Ok(connection)
         };
         let connection = Mutex::new(connect().map_err(|error| failure(&path, error))?);
-        let mut store = Self { connection, path, is_rebuilt: false };
+        let mut store = Self { connection, path, syncing, is_rebuilt: false };
         store.is_rebuilt = store.change(|change| {
             let version =
                 change.connection.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0));
@@ -104,6 +123,18 @@ impl Store {
             migration::remove_old_state(out)?;
         }
         Ok(store)
+    }
+
+    /// After this, a power cut cannot take what the store holds.
+    pub fn close(self) -> Result<()> {
+        let Self { connection, path, syncing, .. } = self;
+        drop(connection);
+        match syncing {
+            Syncing::AsItGrows => Ok(()),
+            Syncing::AtClose => {
+                fs::File::options().write(true).open(&path).and_then(|file| file.sync_all()).writing(&path)
+            }
+        }
     }
 
     /// Clears away the part of the state that [`Error::DamagedState`] has named.
