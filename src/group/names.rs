@@ -75,6 +75,14 @@ impl Namer<'_> {
 }
 
 impl Plan {
+    /// Whether the game would have `name`, or have it less a hash, if one of its copies were converted instead.
+    pub fn is_name_of_a_copy<C: Catalog>(&self, game: &Game, name: &str, catalog: &C) -> bool {
+        self.copies(game).iter().any(|&copy| {
+            let after_file = safe_path(C::stem(&catalog.path_below_input(copy)));
+            name.strip_prefix(&after_file).is_some_and(is_ordinal_and_hash)
+        })
+    }
+
     /// Replaces each wanted name that is not free: by the game's earlier name, or else by one with a hash.
     pub fn settle_names<C: Catalog>(&mut self, catalog: &C, earlier: &EarlierNames) -> Result<(), C::Error> {
         let mut namer = Namer { earlier, taken: HashSet::new() };
@@ -106,6 +114,18 @@ impl Plan {
             self.games[place].name = name.unwrap_or(wanted).into();
         }
         Ok(())
+    }
+}
+
+/// Whether it is what may follow a file's name in a game's: nothing, `-2`, `-02a8e2f6` or `-2-02a8e2f6`.
+fn is_ordinal_and_hash(ending: &str) -> bool {
+    let is_ordinal = |part: &str| part.parse::<u32>().is_ok();
+    let is_hash = |part: &str| part.len() == 8 && u32::from_str_radix(part, 16).is_ok();
+    match ending.split('-').collect::<Vec<_>>()[..] {
+        [""] => true,
+        ["", part] => is_ordinal(part) || is_hash(part),
+        ["", ordinal, hash] => is_ordinal(ordinal) && is_hash(hash),
+        _ => false,
     }
 }
 

@@ -436,3 +436,25 @@ fn a_remembered_selection_may_meet_no_game() {
     sandbox.run("convert -o out --forget in --prune").exits(0).says("Removed 4 outputs");
     assert!(converted_files(sandbox.out()).is_empty());
 }
+
+#[test]
+fn a_game_keeps_its_name_while_its_file_is_among_its_copies() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/m.xml", fs::read(fixture("tenhou/game.xml")).unwrap());
+    sandbox.write("in/two.jsonl", lines(&[log(0, 11), log(0, 12)]));
+    sandbox.convert("").exits(0).says("3 games");
+    let before = converted_files(sandbox.out());
+    sandbox.write("in/m (1).xml", sandbox.read("in/m.xml"));
+    sandbox.write("in/two (1).jsonl", sandbox.read("in/two.jsonl"));
+    for flags in ["", "", "--prune", "--prune --force"] {
+        sandbox.convert(flags).exits(0).says("3 games");
+        // An mjlog's `ref` is the name of the file that was converted.
+        let with_first_ref =
+            |bytes| String::from_utf8(bytes).unwrap().replace(r#""ref":"m (1)""#, r#""ref":"m""#);
+        let after = converted_files(sandbox.out()).into_iter();
+        assert_same(&after.map(|(path, bytes)| (path, with_first_ref(bytes).into())).collect(), &before);
+    }
+    ["in/m.xml", "in/two.jsonl"].iter().for_each(|path| fs::remove_file(sandbox.path(path)).unwrap());
+    sandbox.convert("--prune").exits(0);
+    assert_same(&sandbox.out(), &sandbox.fresh(""));
+}

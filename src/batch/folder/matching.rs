@@ -148,12 +148,15 @@ fn keys_of_stored(
 
 /// Without `prune`, a stored game's name is closed to all others, and a game looks for another name only
 /// when the one that it wants has changed. With it, only a game that has the name that it wants is sure of it.
+/// Either way a game keeps the name of a file that is now one of its copies.
 pub fn earlier_names(games: &Games, matches: &[Match], stored: &[GameHeader], prune: bool) -> EarlierNames {
     let mut names = EarlierNames::default();
     for game in games.all() {
         let Match { wanted_name, stored: Some(holder), .. } = matches[game.place] else { continue };
         let earlier = &stored[holder];
-        let is_kept = *earlier.name == *game.name() || (!prune && earlier.wanted_name == wanted_name);
+        let is_kept = *earlier.name == *game.name()
+            || (!prune && earlier.wanted_name == wanted_name)
+            || games.plan.is_name_of_a_copy(&games.plan.games[game.place], &earlier.name, games.archive);
         names.games.insert(game.place, EarlierName { name: earlier.name.clone(), holder, is_kept });
     }
     for (holder, game) in stored.iter().enumerate().filter(|_| !prune) {
