@@ -81,7 +81,7 @@ impl SeatedHand {
             }
             decisions.extend(due);
             turned = indicators.len().min(turned + usize::from(clock.turned_before(index, &event).is_some()));
-            let next = Table::new(&position, &indicators[..turned]);
+            let next = shown.followed_by(&position, &indicators[..turned]);
             steps.add(event.seat, table::describe(event.action), &shown, &next);
             shown = next;
         }
@@ -101,7 +101,8 @@ impl SeatedHand {
             win.tile = position.claim(win.winner).map(|claim| spell(claim.tile)).unwrap_or_default();
         }
         // A hand may end before a kan's indicator is due, and still show it.
-        let last = Table::new(&position, if outcome.is_some() { indicators } else { &indicators[..turned] });
+        let last =
+            shown.followed_by(&position, if outcome.is_some() { indicators } else { &indicators[..turned] });
         steps.add(hand.dealer, ("end", String::new()), &shown, &last);
         let wind = |&seat| position.seat_wind(seat).rank() - 1;
         ShownHand {

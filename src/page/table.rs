@@ -19,13 +19,19 @@ pub struct Cut(usize, usize, usize);
 
 impl Table {
     pub fn new(position: &Position, indicators: &[Tile]) -> Self {
+        Self(Vec::new()).followed_by(position, indicators)
+    }
+
+    /// The table at a later position of the same hand.
+    pub fn followed_by(&self, position: &Position, indicators: &[Tile]) -> Self {
         let mut fields = vec![
             position.tiles_left().to_string(),
             position.deposits().to_string(),
             spell_all(indicators.iter().copied()),
         ];
         for &seat in position.rules().seats() {
-            fields.extend(seat_fields(position, seat));
+            let before = self.0.get(fields.len()..).and_then(<[String]>::first_chunk);
+            fields.extend(seat_fields(position, seat, before));
         }
         Self(fields)
     }
@@ -42,7 +48,7 @@ impl Table {
     }
 }
 
-fn seat_fields(position: &Position, seat: Seat) -> [String; 8] {
+fn seat_fields(position: &Position, seat: Seat, before: Option<&[String; 8]>) -> [String; 8] {
     let player = position.player(seat);
     let mut hand: Vec<_> = player.tiles().collect();
     let drawn = match position.phase() {
@@ -57,13 +63,19 @@ fn seat_fields(position: &Position, seat: Seat) -> [String; 8] {
         _ if player.has_won_falsely() => "falseWin",
         _ => "",
     };
+    let held = spell_all(hand.iter().copied());
+    // Finding the waits is most of the work, and most moves leave the hand as it was.
+    let waits = match before {
+        Some([held_before, .., waits, _, _]) if *held_before == held => waits.clone(),
+        _ => spell_all(waits(&hand, position.rules()).map(Tile::plain)),
+    };
     [
-        spell_all(hand.iter().copied()),
+        held,
         spell_all(drawn),
         position.river(seat).map(spell_discard).collect(),
         melds.join(" "),
         spell_all(player.set_aside().iter().copied()),
-        spell_all(waits(&hand, position.rules()).map(Tile::plain)),
+        waits,
         position.scores()[seat].to_string(),
         status.to_owned(),
     ]
