@@ -2,7 +2,9 @@
 
 use arrayvec::ArrayVec;
 use serde::Deserialize;
+use serde::de::Error as _;
 
+use crate::formats::field::{Field, Shape, Text};
 use crate::model::{Action, Event, Hand, HandId, Kind, Meld, MeldKind, Seat, Tile};
 
 #[rustfmt::skip]
@@ -39,24 +41,6 @@ fn tile_spelled(name: &[u8]) -> Option<Tile> {
         [honour] => Kind::new(27 + place(b"ESWNPFC", honour)?).map(Tile::plain),
         _ => None,
     }
-}
-
-/// The draw or discard that `text` starts with, and its length, if it is spelled to the letter as Mortal's
-/// are. Nine lines in ten of most logs are, and this is many times faster than [`Line::parse`].
-#[inline]
-pub(crate) fn usual_move(text: &[u8]) -> Option<(Event, usize)> {
-    let draw = text.strip_prefix(br#"{"type":"tsumo","actor":"#);
-    let (&actor, rest) = draw.or_else(|| text.strip_prefix(br#"{"type":"dahai","actor":"#))?.split_first()?;
-    let rest = rest.strip_prefix(br#","pai":""#)?;
-    let (name, rest) = rest.split_at(rest.iter().take(4).position(|&byte| byte == b'"')?);
-    let tile = tile_spelled(name)?;
-    let discard = |tsumogiri| Action::Discard { tile, tsumogiri, riichi: false };
-    let (action, rest) = match draw {
-        Some(_) => (Action::Draw(tile), rest.strip_prefix(br#""}"#)?),
-        None if let Some(rest) = rest.strip_prefix(br#"","tsumogiri":true}"#) => (discard(true), rest),
-        None => (discard(false), rest.strip_prefix(br#"","tsumogiri":false}"#)?),
-    };
-    Some((Event { seat: Seat::new(i64::from(actor) - i64::from(b'0'))?, action }, text.len() - rest.len()))
 }
 
 /// What one line says.
@@ -112,83 +96,123 @@ pub enum BadLine {
 impl Line {
     /// Reads one line. Fields that it has no use for may hold anything.
     pub fn parse(json: &[u8]) -> Result<Self, BadLine> {
-        let moved = |actor: Actor, action| Self::Move(Event { seat: actor.0, action });
-        Ok(match serde_json::from_slice(json)? {
-            Wire::StartGame => Self::StartGame,
-            Wire::StartKyoku(start) => Self::StartHand(Box::new(start.hand()?)),
-            Wire::Tsumo { actor, pai } => moved(actor, Action::Draw(pai.0)),
-            Wire::Dahai { actor, pai, tsumogiri } => {
-                moved(actor, Action::Discard { tile: pai.0, tsumogiri, riichi: false })
+        let head: Head = serde_json::from_slice(json)?;
+        let moved = |action| head.actor().map(|seat| Self::Move(Event { seat, action }));
+        let consumed = || serde_json::from_slice(json).map(|Consumed { consumed }| consumed);
+        let called = |kind| {
+            let Target { target } = serde_json::from_slice(json)?;
+            meld(kind, head.actor()?, target.0, head.tile()?, &consumed()?)
+        };
+        Ok(match head.kind {
+            Type::StartGame => Self::StartGame,
+            Type::StartKyoku => Self::StartHand(Box::new(serde_json::from_slice::<Start>(json)?.hand()?)),
+            Type::Tsumo => moved(Action::Draw(head.tile()?))?,
+            Type::Dahai => {
+                let (tile, &tsumogiri) = (head.tile()?, required(&head.tsumogiri, "tsumogiri")?);
+                moved(Action::Discard { tile, tsumogiri, riichi: false })?
             }
-            Wire::Chi(call) => call.line(MeldKind::Chi)?,
-            Wire::Pon(call) => call.line(MeldKind::Pon)?,
-            Wire::Daiminkan(call) => call.line(MeldKind::OpenKan)?,
-            Wire::Kakan { actor, pai, consumed } => {
-                Call { actor, target: actor, pai, consumed }.line(MeldKind::AddedKan)?
+            Type::Chi => called(MeldKind::Chi)?,
+            Type::Pon => called(MeldKind::Pon)?,
+            Type::Daiminkan => called(MeldKind::OpenKan)?,
+            Type::Kakan => {
+                meld(MeldKind::AddedKan, head.actor()?, head.actor()?, head.tile()?, &consumed()?)?
             }
-            Wire::Ankan { actor, consumed } if consumed == [Named(Tile::HIDDEN); 4] => {
-                Self::HiddenKan(actor.0)
-            }
-            Wire::Ankan { actor, consumed: [rest @ .., pai] } => {
-                Call { actor, target: actor, pai, consumed: rest.into() }.line(MeldKind::ClosedKan)?
-            }
-            Wire::Nukidora { actor } => moved(actor, Action::North),
-            Wire::Hora { actor } => moved(actor, Action::Win),
-            Wire::Reach { actor } => Self::Riichi(actor.0),
-            Wire::ReachAccepted => Self::RiichiAccepted,
-            Wire::Dora { dora_marker } => Self::Indicator(dora_marker.0),
-            Wire::Ryukyoku => Self::NoWin,
-            Wire::EndKyoku => Self::EndHand,
-            Wire::EndGame => Self::EndGame,
-            Wire::None => Self::Nothing,
+            Type::Ankan => match &consumed()?[..] {
+                tiles if tiles == [Named(Tile::HIDDEN); 4] => Self::HiddenKan(head.actor()?),
+                [rest @ .., last] => meld(MeldKind::ClosedKan, head.actor()?, head.actor()?, last.0, rest)?,
+                [] => return Err(BadLine::NoMeld),
+            },
+            Type::Nukidora => moved(Action::North)?,
+            Type::Hora => moved(Action::Win)?,
+            Type::Reach => Self::Riichi(head.actor()?),
+            Type::ReachAccepted => Self::RiichiAccepted,
+            Type::Dora => Self::Indicator(serde_json::from_slice::<Dora>(json)?.dora_marker.0),
+            Type::Ryukyoku => Self::NoWin,
+            Type::EndKyoku => Self::EndHand,
+            Type::EndGame => Self::EndGame,
+            Type::None => Self::Nothing,
         })
     }
 }
 
-#[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case", expecting = "an mjai event")]
-enum Wire {
+fn meld(kind: MeldKind, seat: Seat, giver: Seat, tile: Tile, consumed: &[Named]) -> Result<Line, BadLine> {
+    // A fourth tile is kept, so that the meld refuses it.
+    let rest: ArrayVec<Tile, 4> = consumed.iter().take(4).map(|tile| tile.0).collect();
+    let meld = Meld::new(kind, giver, tile, &rest).ok_or(BadLine::NoMeld)?;
+    Ok(Line::Move(Event { seat, action: Action::Meld(meld) }))
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Type {
     StartGame,
-    StartKyoku(Start),
-    Tsumo {
-        actor: Actor,
-        pai: Named,
-    },
-    Dahai {
-        actor: Actor,
-        pai: Named,
-        tsumogiri: bool,
-    },
-    Chi(Call),
-    Pon(Call),
-    Daiminkan(Call),
-    Kakan {
-        actor: Actor,
-        pai: Named,
-        consumed: Vec<Named>,
-    },
-    Ankan {
-        actor: Actor,
-        consumed: [Named; 4],
-    },
+    StartKyoku,
+    Tsumo,
+    Dahai,
+    Chi,
+    Pon,
+    Daiminkan,
+    Kakan,
+    Ankan,
     #[serde(alias = "kita")]
-    Nukidora {
-        actor: Actor,
-    },
-    Hora {
-        actor: Actor,
-    },
-    Reach {
-        actor: Actor,
-    },
+    Nukidora,
+    Hora,
+    Reach,
     ReachAccepted,
-    Dora {
-        dora_marker: Named,
-    },
+    Dora,
     Ryukyoku,
     EndKyoku,
     EndGame,
     None,
+}
+
+/// An event's type, and all that a draw or a discard has. Nine lines in ten are those, so only the
+/// other types are read again for their own fields. serde's tagged enums copy every field first.
+#[derive(Deserialize)]
+#[serde(expecting = "an mjai event", bound(deserialize = "'a: 'de"))]
+struct Head<'a> {
+    #[serde(rename = "type")]
+    kind: Type,
+    #[serde(default)]
+    actor: Field<i64>,
+    #[serde(default, borrow)]
+    pai: Field<Text<'a>>,
+    #[serde(default)]
+    tsumogiri: Field<bool>,
+}
+
+impl Head<'_> {
+    fn actor(&self) -> serde_json::Result<Seat> {
+        let actor = Actor::try_from(*required(&self.actor, "actor")?);
+        actor.map(|actor| actor.0).map_err(serde_json::Error::custom)
+    }
+
+    fn tile(&self) -> serde_json::Result<Tile> {
+        known_tile(required(&self.pai, "pai")?).map_err(serde_json::Error::custom)
+    }
+}
+
+fn required<'a, 'de, T: Shape<'de>>(field: &'a Field<T>, key: &'static str) -> serde_json::Result<&'a T> {
+    match field {
+        Field::Is(value) => Ok(value),
+        Field::Absent => Err(serde_json::Error::missing_field(key)),
+        Field::Wrong(_) => Err(serde_json::Error::custom(format_args!("in `{key}`, {}", field.mismatch()))),
+    }
+}
+
+#[derive(Deserialize)]
+struct Consumed {
+    consumed: Vec<Named>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    target: Actor,
+}
+
+#[derive(Deserialize)]
+struct Dora {
+    dora_marker: Named,
 }
 
 #[derive(Deserialize)]
@@ -222,23 +246,6 @@ impl Start {
     }
 }
 
-#[derive(Deserialize)]
-struct Call {
-    actor: Actor,
-    target: Actor,
-    pai: Named,
-    consumed: Vec<Named>,
-}
-
-impl Call {
-    fn line(self, kind: MeldKind) -> Result<Line, BadLine> {
-        // A fourth tile is kept, so that the meld refuses it.
-        let rest: ArrayVec<Tile, 4> = self.consumed.iter().take(4).map(|tile| tile.0).collect();
-        let meld = Meld::new(kind, self.target.0, self.pai.0, &rest).ok_or(BadLine::NoMeld)?;
-        Ok(Line::Move(Event { seat: self.actor.0, action: Action::Meld(meld) }))
-    }
-}
-
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "i64")]
 struct Actor(Seat);
@@ -259,8 +266,12 @@ impl TryFrom<String> for Named {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        tile_named(&name).map(Self).ok_or_else(|| format!("{name:.20?} is no tile"))
+        known_tile(&name).map(Self)
     }
+}
+
+fn known_tile(name: &str) -> Result<Tile, String> {
+    tile_named(name).ok_or_else(|| format!("{name:.20?} is no tile"))
 }
 
 #[cfg(test)]
@@ -285,20 +296,6 @@ mod tests {
     }
 
     #[test]
-    fn the_usual_moves_are_what_the_parser_gives() {
-        let names = Tile::all().map(tile_name).chain(["0m", "4mr", "5z", "", "1mm"]);
-        for (name, actor) in names.zip((0..5).cycle()) {
-            for (kind, rest) in
-                [("tsumo", ""), ("dahai", r#","tsumogiri":true"#), ("dahai", r#","tsumogiri":false"#)]
-            {
-                let json = format!(r#"{{"type":"{kind}","actor":{actor},"pai":"{name}"{rest}}}"#);
-                let found = usual_move(json.as_bytes()).map(|(event, length)| (Line::Move(event), length));
-                assert_eq!(found, Line::parse(json.as_bytes()).ok().map(|line| (line, json.len())), "{json}");
-            }
-        }
-    }
-
-    #[test]
     fn lines_are_read_or_refused_with_the_reason() {
         for (json, expected) in [
             (r#"{"type":"tsumo","actor":2,"pai":"5pr"}"#, "2 draws red 5p"),
@@ -318,6 +315,10 @@ mod tests {
                 r#"{"type":"pon","actor":1,"target":0,"pai":"3s","consumed":["3s","4s"]}"#,
                 "the tiles make no such meld",
             ),
+            (r#"{"type":"ankan","actor":3,"consumed":["1m","1m","1m"]}"#, "the tiles make no such meld"),
+            (r#"{"type":"hora","actor":1,"pai":[]}"#, "1 wins"),
+            (r#"{"type":"dahai","actor":1,"pai":"E"}"#, "missing field `tsumogiri`"),
+            (r#"{"type":"tsumo","actor":1,"pai":5}"#, "in `pai`, found a number, but expected a string"),
             (r#"{"type":"tsumo","actor":4,"pai":"1m"}"#, "4 is no seat"),
             (r#"{"type":"tsumo","actor":0,"pai":"1z"}"#, r#""1z" is no tile"#),
             (

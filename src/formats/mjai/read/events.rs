@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::wire::Details;
 use crate::formats::field::Field;
-use crate::formats::mjai::event::{self, BadLine, Line};
+use crate::formats::mjai::event::{BadLine, Line};
 use crate::formats::text::{BYTE_ORDER_MARK, Position, json};
 use crate::violation::{Code, Location, Violation};
 
@@ -110,8 +110,7 @@ impl<'a> Events<'a> {
         }
     }
 
-    #[inline(never)]
-    fn next_of_any_form(&mut self) -> Result<Event<'a>, Violation> {
+    fn read_event(&mut self) -> Result<Event<'a>, Violation> {
         let (text, start) = (self.text, self.position);
         // Nearly always it fills its line, which spares a search for its end. The limit keeps a log
         // without line breaks from being searched again for each event.
@@ -138,14 +137,7 @@ impl<'a> Iterator for Events<'a> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         self.skip_to_event();
-        let Some((played, length)) = event::usual_move(self.text) else {
-            return (!self.text.is_empty()).then(|| self.next_of_any_form());
-        };
-        let json;
-        (json, self.text) = self.text.split_at(length);
-        self.position.column += length;
-        self.position.offset += length as u64;
-        Some(Ok(Event { says: Line::Move(played), line: self.position.line, json }))
+        (!self.text.is_empty()).then(|| self.read_event())
     }
 }
 
