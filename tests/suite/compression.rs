@@ -86,3 +86,14 @@ fn a_small_stream_that_unpacks_without_end_is_refused() {
     assert_eq!(sandbox.rows("too-large").len(), 2);
     assert_eq!(codes(&unpack(&gzip(&gzip(b"").repeat(20_000)))), ["too-large"]);
 }
+
+#[test]
+fn nothing_is_made_of_the_zeros_that_end_an_unfinished_download() {
+    let whole = gzip(&crate::packing::mjlog());
+    for downloaded in (50..whole.len() - 8).step_by(7) {
+        let mut bytes = whole[..downloaded].to_vec();
+        bytes.resize(whole.len(), 0);
+        let conversion = unpack(&bytes);
+        assert_eq!((codes(&conversion), conversion.index.len()), (vec!["bad-gzip"], 0), "{downloaded}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
@@ -40,7 +40,7 @@ impl From<io::Error> for Damage {
 pub struct Unpacked<'a> {
     pub bytes: Input<'a>,
     pub is_compressed: bool,
-    stored: Arc<AtomicU64>,
+    stored: Arc<Used>,
 }
 
 impl<'a> Unpacked<'a> {
@@ -55,8 +55,8 @@ impl<'a> Unpacked<'a> {
 
     /// `packed_size` is what the input takes in an archive that has compressed it.
     pub(super) fn open(input: impl BufRead + 'a, packed_size: Option<u64>, limit: fn(u64) -> u64) -> Self {
-        let (stored, most) = (Arc::new(AtomicU64::new(0)), packed_size.unwrap_or(u64::MAX));
-        let mut bytes: Input = Box::new(Counted { input, count: stored.clone(), most });
+        let (stored, most) = (Arc::<Used>::default(), packed_size.unwrap_or(u64::MAX));
+        let mut bytes: Input = Box::new(Counted { input, used: stored.clone(), most });
         let mut is_compressed = packed_size.is_some();
         // An mjlog is gzip already, and archives get compressed file by file. An error shows again on reading.
         for _ in 0..2 {
@@ -71,14 +71,21 @@ impl<'a> Unpacked<'a> {
 
     /// How many of the file's own bytes have been used so far.
     pub fn stored(&self) -> u64 {
-        self.stored.load(Relaxed)
+        self.stored.count.load(Relaxed)
     }
+}
+
+/// What is known of the file's own bytes that have been used so far.
+#[derive(Default)]
+struct Used {
+    count: AtomicU64,
+    last_four: AtomicU32,
 }
 
 /// Counts a file's own bytes, and marks its errors so that no decoder is blamed for them.
 struct Counted<R> {
     input: R,
-    count: Arc<AtomicU64>,
+    used: Arc<Used>,
     /// The count stops here.
     most: u64,
 }
@@ -97,7 +104,17 @@ impl<R: BufRead> BufRead for Counted<R> {
     }
 
     fn consume(&mut self, length: usize) {
-        self.count.store((self.count.load(Relaxed) + length as u64).min(self.most), Relaxed);
+        let Used { count, last_four } = &*self.used;
+        count.store((count.load(Relaxed) + length as u64).min(self.most), Relaxed);
+        if length > 0
+            && let Ok(bytes) = self.input.fill_buf()
+        {
+            let newest = bytes.iter().take(length).skip(length.saturating_sub(4));
+            last_four.store(
+                newest.fold(last_four.load(Relaxed), |last, &byte| last << 8 | u32::from(byte)),
+                Relaxed,
+            );
+        }
         self.input.consume(length);
     }
 }
@@ -172,7 +189,7 @@ struct Stream<'a> {
     /// `None` after the last. Damage stays here, as a decoder reports it only once.
     member: Result<Option<Member<'a>>, Damage>,
     unpacked: u64,
-    stored: Arc<AtomicU64>,
+    stored: Arc<Used>,
     limit: fn(u64) -> u64,
 }
 
@@ -183,7 +200,7 @@ impl<'a> Stream<'a> {
             let Some(mut open) = member.take() else { return Ok(0) };
             let length = open.read(buffer)?;
             self.unpacked += if length == 0 { MEMBER_COST } else { length as u64 };
-            let limit = (self.limit)(self.stored.load(Relaxed));
+            let limit = (self.limit)(self.stored.count.load(Relaxed));
             if self.unpacked > limit {
                 let what = format!("unpacks to more than {} MiB, the limit for its size", limit >> 20);
                 let damage = Damage { code: Code::TooLarge, ..self.compression.damage(&what, true) };
@@ -218,6 +235,10 @@ impl<'a> Stream<'a> {
     /// What came before a cut is sound. What came before a wrong checksum may not be.
     fn explain(&self, error: io::Error) -> Damage {
         error.downcast().unwrap_or_else(|error| match error.kind() {
+            // A downloader may fill the rest with zeros. Those unpack to pieces of the earlier text, which can pass for play.
+            ErrorKind::UnexpectedEof if self.stored.last_four.load(Relaxed) == 0 => {
+                self.compression.damage("ends in zeros, as an unfinished download does", true)
+            }
             ErrorKind::UnexpectedEof => self.compression.damage("is cut off", false),
             _ => self.compression.damage(&format!("is damaged: {error}"), true),
         })
