@@ -91,3 +91,34 @@ fn a_cut_database_is_an_error_and_so_is_another_programs_if_it_is_named() {
     assert_eq!(errors(&sandbox), ["in/cut.db bad-archive"]);
     assert!(sandbox.run("check in/other.sqlite").exits(1).stdout.contains("error[unsupported-archive]"));
 }
+
+#[test]
+fn a_damaged_page_costs_only_its_rows() {
+    const PAGE: usize = 4096;
+    let (sandbox, path) = (Sandbox::new(), "in/2020 #1%.db");
+    let collector = database(&sandbox, false);
+    // So long that each row has a page of its own.
+    let log = |number: usize| format!("{:3000}", crate::support::game(0)[number]["id"].to_string());
+    (0..9).for_each(|number| collector.put(&format!("row{number}"), Some(log(number).as_bytes())));
+    drop(collector);
+    let mut bytes = sandbox.read(path);
+    let page = memchr::memmem::find(&bytes, log(4).as_bytes()).unwrap() / PAGE;
+    bytes[page * PAGE..][..PAGE].fill(0);
+    sandbox.write(path, bytes);
+    sandbox.convert("").exits(1).says("from 9 files");
+    let rows = sandbox.rows("bad-archive");
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["file"])), [&format!("{path}/row4")]);
+}
+
+#[test]
+fn the_hands_of_a_database_that_was_emptied_are_not_pruned() {
+    for bytes in [&[][..], &[0; 5000]] {
+        let sandbox = Sandbox::with(&crate::support::game(0));
+        database(&sandbox, true).put(IDS[0], Some(&mjlog()));
+        sandbox.convert("").exits(0);
+        let before = sandbox.out();
+        sandbox.write("in/2020 #1%.db", bytes);
+        sandbox.convert("--prune").exits(2).says("2020 #1%.db");
+        assert_same(&sandbox.out(), &before);
+    }
+}

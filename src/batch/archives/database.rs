@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::types::Value;
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::contents::{Content, Contents, Member};
@@ -45,6 +45,10 @@ impl From<rusqlite::Error> for Problem {
                 Code::Unreadable,
                 "another program keeps the database locked; run paipu again later",
             ),
+            Some(ErrorCode::ReadOnly) => Self::new(
+                Code::Unreadable,
+                "its collector stopped within a write, which paipu does not undo; run the collector again, or query the database once with sqlite3",
+            ),
             _ => Self::new(Code::Unreadable, format!("cannot read the database: {error}")),
         }
     }
@@ -63,11 +67,20 @@ pub fn stamp_of_log(database: &Path) -> Option<impl serde::Serialize + use<>> {
     Some((metadata.len(), metadata.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()))
 }
 
-fn connect(path: &Path) -> Result<Connection, Problem> {
+fn header(path: &Path) -> io::Result<Vec<u8>> {
     let mut header = Vec::new();
-    File::open(path)?.take(19).read_to_end(&mut header)?;
+    File::open(path)?.take(100).read_to_end(&mut header)?;
+    Ok(header)
+}
+
+/// Whether the file has nothing, or only zeros, where a database has its header.
+pub fn is_blank(path: &Path) -> io::Result<bool> {
+    Ok(header(path)?.iter().all(|&byte| byte == 0))
+}
+
+fn connect(path: &Path) -> Result<Connection, Problem> {
     // Even a reader would make a log beside a database that is set to use one. Without it, no one is writing.
-    let is_at_rest = header.get(18) == Some(&2) && !log_beside(path).exists();
+    let is_at_rest = header(path)?.get(18) == Some(&2) && !log_beside(path).exists();
     let escaped = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
     let uri = format!("file:{escaped}?immutable={}", u8::from(is_at_rest));
     let connection =
@@ -95,18 +108,18 @@ impl Logs {
         Ok(columns.map(|columns| Self { connection, columns }))
     }
 
-    /// Adds the next rows after that id, and returns the last one's. `None` if there are no more.
-    fn add_rows(&self, after: &Value, contents: &mut Contents) -> Result<Option<Value>, Problem> {
+    /// Adds the next rows after the id `last`, and moves that on. Returns whether there were any.
+    fn add_rows(&self, last: &mut Value, contents: &mut Contents) -> Result<bool, Problem> {
         let (Columns { id, log }, most) = (self.columns, limits::DOCUMENT_BYTES);
         let mut query = self.connection.prepare_cached(&format!(
             "SELECT {id}, CAST({id} AS BLOB), ifnull(octet_length({log}), 0),
                     iif(octet_length({log}) <= {most}, CAST({log} AS BLOB), NULL)
              FROM logs WHERE {id} > ? ORDER BY {id} LIMIT {ROWS_AT_ONCE}"
         ))?;
-        let (mut rows, mut last) = (query.query([after])?, None);
+        let (mut rows, mut has_rows) = (query.query([&*last])?, false);
         while let Some(row) = rows.next()? {
-            last = Some(row.get(0)?);
-            let name = String::from_utf8_lossy(row.get_ref(1)?.as_blob().unwrap_or_default()).into();
+            let name;
+            ((*last, name), has_rows) = (id_and_name(row)?, true);
             let size = row.get::<_, i64>(2)?.unsigned_abs();
             match row.get_ref(3)?.as_blob() {
                 _ if size == 0 => contents.not_downloaded += 1,
@@ -122,7 +135,27 @@ impl Logs {
                 }
             }
         }
-        Ok(last)
+        Ok(has_rows)
+    }
+
+    /// Passes the row after `last`, which has that problem. The ids stand apart from the logs, so
+    /// they can often be read where a page of the table is damaged.
+    fn refuse_row(
+        &self,
+        last: &mut Value,
+        problem: Problem,
+        contents: &mut Contents,
+    ) -> Result<bool, Problem> {
+        let id = self.columns.id;
+        let sql = format!("SELECT {id}, CAST({id} AS BLOB) FROM logs WHERE {id} > ? ORDER BY {id} LIMIT 1");
+        let next = self.connection.query_row(&sql, [&*last], id_and_name).optional()?;
+        // A damaged index may lead in a circle.
+        let is_new =
+            |name: &str| contents.members.iter().rev().take(ROWS_AT_ONCE).all(|member| &*member.name != name);
+        let Some((id, name)) = next.filter(|(_, name)| is_new(name)) else { return Err(problem) };
+        *last = id;
+        contents.members.push(Member::refused(name, problem));
+        Ok(true)
     }
 
     fn log(&self, name: &str) -> Result<Option<Vec<u8>>, Problem> {
@@ -130,6 +163,10 @@ impl Logs {
         let sql = format!("SELECT CAST({log} AS BLOB) FROM logs WHERE {id} = ?");
         Ok(self.connection.prepare_cached(&sql)?.query_row([name], |row| row.get(0)).optional()?.flatten())
     }
+}
+
+fn id_and_name(row: &Row) -> rusqlite::Result<(Value, Box<str>)> {
+    Ok((row.get(0)?, String::from_utf8_lossy(row.get_ref(1)?.as_blob().unwrap_or_default()).into()))
 }
 
 /// Another program's database is an error only if it is named.
@@ -146,9 +183,14 @@ pub fn list(path: &Path, is_named: bool, observer: &dyn Observer) -> Result<Cont
     // SQLite sorts this before any other value.
     let mut last = Value::Real(f64::NEG_INFINITY);
     while !observer.is_cancelled() {
-        match logs.add_rows(&last, &mut contents) {
-            Ok(Some(id)) => last = id,
-            end => return Ok(contents.with_problem(end.err())),
+        let has_more = match logs.add_rows(&mut last, &mut contents) {
+            Err(problem) if problem.code == Code::BadArchive => {
+                logs.refuse_row(&mut last, problem, &mut contents)
+            }
+            has_more => has_more,
+        };
+        if !matches!(has_more, Ok(true)) {
+            return Ok(contents.with_problem(has_more.err()));
         }
     }
     Ok(contents)

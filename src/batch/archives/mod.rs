@@ -79,6 +79,11 @@ impl Candidate<'_> {
                 return Err(Problem::new(Code::UnsupportedArchive, message));
             }
             (Some(Kind::Database), _) => database::list(path, is_named, observer)?,
+            // Or else its rows would count as gone.
+            (None, Some(Kind::Database)) if database::is_blank(path)? => {
+                let message = "the database is empty or starts with zeros; copy it again, or remove it";
+                return Err(Problem::new(Code::BadArchive, message));
+            }
             // Many programs call their files so.
             (None, Some(Kind::Database)) if !is_named => Contents::ignored(),
             (None, _) => return Ok(None),
