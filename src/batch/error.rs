@@ -61,6 +61,9 @@ pub enum Error {
     /// The zip that is to be written is there already, and not as paipu wrote it.
     #[error("{} is not a zip that paipu wrote, or has been changed since; move it away, or choose another name", .0.display())]
     ForeignZip(PathBuf),
+    /// Some input cannot be read, and the new zip would have less than the one that it replaces.
+    #[error("{} is kept, as an input cannot be read and the new zip would have fewer files; paipu check names the input. Mend it, or move the zip away", .0.display())]
+    ZipWouldShrink(PathBuf),
     /// The zip that is to be written is one of the inputs.
     #[error("{} is an input too, and would be overwritten; choose another name", .0.display())]
     ZipIsInput(PathBuf),
@@ -73,6 +76,9 @@ pub enum Error {
     /// That file of the output folder's state is damaged, and making it anew did not help.
     #[error("{} is damaged; remove it, and paipu makes it anew", .0.display())]
     DamagedState(PathBuf),
+    /// This pipe was to replace what came through pipes before, but has no hands or cannot be read whole.
+    #[error("the pipe {} gave no hands or is cut off, so --forget keeps what came through it before", .0.display())]
+    FailedPipe(PathBuf),
     /// Pruning was asked for, but this file or folder cannot be read.
     #[error("cannot read {}, so --prune cannot tell which inputs are gone; mend or remove it first", .0.display())]
     UnsafePrune(PathBuf),

@@ -8,7 +8,6 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::model::{Action, BySeat, Event, Fan, Hand, HandId, Rules, Scores, Seat, Tile, Worth};
 use crate::record::{Extra, Origin, Record, RecordedHand, SessionPlace, Span};
 use crate::rules::riichi::chain::Start;
-use crate::violation::Code;
 
 /// A digest of any value, the same on every machine. It changes with the value's type, so only a digest of
 /// strings and numbers may outlive a release.
@@ -149,9 +148,7 @@ impl RecordSummary {
             }
         };
         let (hands, has_violations) = (record.hands.len() as u16, !record.violations.is_empty());
-        let hides_records =
-            |code| matches!(code, Code::Unreadable | Code::BadArchive | Code::UnsupportedArchive);
-        let is_unreadable = record.violations.iter().any(|violation| hides_records(violation.code));
+        let is_unreadable = record.violations.iter().any(|violation| violation.code.hides_records());
         Self { file: 0, content, hands, has_violations, is_unreadable, link }
     }
 

@@ -326,3 +326,10 @@ codes! {
     FinalScores "final-scores" Warning "The final scores in `sc` are not those that the last hand left."
         "The viewer shows wrong standings." "Fix the tool that wrote it. Deposits that nobody won go to the leader.";
 }
+
+impl Code {
+    /// Whether records may lie behind it that could not be reached.
+    pub(crate) const fn hides_records(self) -> bool {
+        matches!(self, Self::Unreadable | Self::BadArchive | Self::UnsupportedArchive)
+    }
+}

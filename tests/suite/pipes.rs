@@ -111,3 +111,16 @@ fn ctrl_c_ends_the_wait_for_a_pipe() {
     Run::from(child.wait_with_output().unwrap()).exits(130);
     assert!(!sandbox.path("out").exists());
 }
+
+#[test]
+fn a_failed_download_replaces_nothing() {
+    let (sandbox, tar) = (Sandbox::new(), packing::tar(&records(0)));
+    piped(&sandbox, "convert - -o out", &tar).exits(0);
+    let before = sandbox.out();
+    for bytes in [&[][..], b"404 Not Found", &tar[..tar.len() / 2]] {
+        piped(&sandbox, "convert - --forget - --prune -o out", bytes).exits(2);
+        piped(&sandbox, "convert - --forget - -o out", bytes).exits(2).says("keeps what came");
+    }
+    sandbox.run("convert -o out").says("16 hands in 1 game");
+    assert_same(&converted_files(sandbox.out()), &converted_files(before));
+}

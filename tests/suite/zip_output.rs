@@ -93,3 +93,17 @@ fn a_folder_whose_name_ends_in_zip_stays_a_folder() {
     sandbox.run("convert in -o x.zip").exits(0).says("1 game up to date");
     assert_same(&tree(&sandbox.path("x.zip")), &sandbox.fresh(""));
 }
+
+#[test]
+fn an_input_that_is_cut_off_does_not_empty_the_zip() {
+    let (sandbox, sound) = (Sandbox::new(), packing::zip(&packing::records(0)));
+    sandbox.write("in/x.zip", &sound);
+    // This one never could be read.
+    sandbox.write("in/y.rar", "Rar!");
+    sandbox.run("convert in -o out.zip").exits(1);
+    sandbox.run("convert in -o out.zip").exits(1);
+    let before = sandbox.read("out.zip");
+    sandbox.write("in/x.zip", &sound[..sound.len() / 2]);
+    sandbox.run("convert in -o out.zip").exits(2).says("out.zip is kept");
+    assert_eq!(sandbox.read("out.zip"), before);
+}

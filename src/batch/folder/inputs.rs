@@ -91,6 +91,15 @@ impl Coverage {
                 return Err(Error::MissingInput(input.clone()));
             }
         }
+        if !self.pipes_to_forget.is_empty() {
+            let cut: Vec<_> = archive.unreadable_files().map(|file| self.listing.input_of(file)).collect();
+            let has_failed = |&(number, input): &(usize, &Input)| {
+                input.is_named && input.is_pipe() && (records[number].is_empty() || cut.contains(&number))
+            };
+            if let Some((_, pipe)) = self.listing.inputs.iter().enumerate().find(has_failed) {
+                return Err(Error::FailedPipe(pipe.spelling.clone()));
+            }
+        }
         store.change(|change| {
             for input in self.to_forget.iter().chain(moved) {
                 change.save_input(&StoredInput { is_forgotten: true, ..input.clone() }, &[])?;

@@ -43,6 +43,9 @@ pub fn convert(
         let summary = pipeline::run(&listing, Cache::temporary(options.emit)?, &mut sink, workers)?;
         let summary = sink.finish(listing.add_to(summary)).writing(out)?;
         keep_going(observer)?;
+        if summary.violations.keys().any(|code| code.hides_records()) {
+            draft.refuse_to_shrink()?;
+        }
         draft.put_in_place()?;
         Ok(summary)
     })

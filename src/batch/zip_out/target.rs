@@ -102,6 +102,19 @@ impl Draft<'_> {
         tempfile::tempfile_in(folder.unwrap_or(Path::new(".")))
     }
 
+    /// Fails if the finished draft has fewer members than the zip that it would replace.
+    pub fn refuse_to_shrink(&self) -> Result<()> {
+        let members = |path: &Path| {
+            let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
+            Some(ZipArchive::from_file(File::open(path).ok()?, &mut buffer).ok()?.entries_hint())
+        };
+        let Target { spelling, path } = self.target;
+        if self.path.as_deref().and_then(members) < members(path) {
+            return Err(Error::ZipWouldShrink(spelling.clone()));
+        }
+        Ok(())
+    }
+
     pub fn put_in_place(mut self) -> Result<()> {
         // A run can take minutes.
         self.target.refuse_foreign()?;
