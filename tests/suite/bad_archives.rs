@@ -188,3 +188,19 @@ fn no_damage_to_an_archive_ends_a_run_or_changes_a_hand() {
         }
     }
 }
+
+#[test]
+fn no_archive_in_a_folder_is_passed_over_for_its_name() {
+    let tar = packing::tar(&records(0));
+    for (name, bytes) in [("x.tar (1).gz", gzip(&tar)), ("x.tar.zstd", packing::zstd(&tar))] {
+        let sandbox = Sandbox::new();
+        sandbox.write(format!("in/{name}"), bytes);
+        sandbox.convert("").exits(0).says("16 hands");
+    }
+    for name in ["in/x.lzh", "in/x.tar.lz4", "in/x.tar.gz.001"] {
+        assert_eq!(errors(&converted(name, b"packed")), [format!("{name} unsupported-archive")]);
+    }
+    let split = converted("in/x.z01", b"the first part");
+    split.write("in/x.zip", packing::zip(&records(0)));
+    assert!(split.run("check in/x.zip").exits(1).stdout.contains("split into parts"));
+}

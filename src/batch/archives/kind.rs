@@ -18,16 +18,18 @@ pub enum Kind {
 
 const SEVEN_ZIP: Kind = Kind::Other("a 7z archive");
 const RAR: Kind = Kind::Other("a RAR archive");
+const SPLIT: Kind = Kind::Other("an archive that is split into parts");
 const XZ: Kind = Kind::Other("an xz file");
 
-const ENDINGS: [(Kind, &[&str]); 7] = [
-    (Kind::Zip, &[".zip"]),
-    (Kind::Tar, &[".tar", ".tar.gz", ".tgz", ".tar.zst", ".tzst", ".tar.bz2", ".tbz2", ".tbz"]),
-    (Kind::Database, &[".db", ".sqlite", ".sqlite3"]),
+const ENDINGS: [(Kind, &[&str]); 8] = [
+    (Kind::Zip, &[".zip", ".zipx"]),
+    (Kind::Tar, &[".tar", ".tar.gz", ".tgz", ".tar.zst", ".tar.zstd", ".tzst", ".tar.bz2", ".tbz2", ".tbz"]),
+    (Kind::Database, &[".db", ".db3", ".sqlite", ".sqlite3"]),
     (SEVEN_ZIP, &[".7z"]),
     (RAR, &[".rar"]),
     (XZ, &[".xz", ".txz"]),
-    (Kind::Other("an archive that is split into parts"), &[".z01", ".zip.001", ".7z.001"]),
+    (Kind::Other("an archive of this kind"), &[".lzh", ".lz4", ".lzma", ".tar.lz", ".tar.Z"]),
+    (SPLIT, &[".z01", ".zip.001", ".7z.001", ".tar.001", ".gz.001"]),
 ];
 
 /// What stands at which offset of a file of each kind.
@@ -44,7 +46,8 @@ const SIGNATURES: [(Kind, usize, &[u8]); 8] = [
 
 /// Whether a file of that name, in a folder, is looked into.
 pub fn has_archive_ending(name: &str) -> bool {
-    Kind::of_name(name).is_some()
+    // A browser saves a second `x.tar.gz` as `x.tar (1).gz`.
+    Kind::of_name(name).is_some() || name.contains(".tar (")
 }
 
 impl Kind {
@@ -58,6 +61,10 @@ impl Kind {
     }
 
     pub fn of_content(path: &Path) -> io::Result<Option<Self>> {
+        // The last part of a split zip is the one that is called `.zip`.
+        if path.extension().is_some_and(|ending| ending == "zip") && path.with_extension("z01").exists() {
+            return Ok(Some(SPLIT));
+        }
         let mut file = BufReader::new(File::open(path)?);
         if let Some(kind) = Self::of_start(&mut file) {
             return Ok(Some(kind));
