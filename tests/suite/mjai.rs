@@ -73,7 +73,10 @@ fn what_a_dialect_leaves_out_is_counted() {
     for keys in [&["deltas"][..], &["scores"], &["deltas", "scores", "kyotaku", "aka_flag", "kyoku_first"]] {
         let mut events = without(events(), keys);
         events.retain(|event| event["type"] != "reach_accepted" && event["type"] != "end_kyoku");
-        assert_eq!(sound_hands(&lines(&events)), whole_game()["log"], "{keys:?}");
+        let conversion = convert(lines(&events));
+        assert_eq!(output(&conversion, Output::Games)["log"], whole_game()["log"], "{keys:?}");
+        // One winner in riichi has an empty list of ura indicators. Only the deltas show that none are missing.
+        assert_eq!(codes(&conversion), Vec::from_iter(keys.contains(&"deltas").then_some("field-defaulted")));
     }
 }
 
@@ -111,12 +114,14 @@ fn what_a_result_states_is_checked_at_its_line() {
     );
     assert_eq!(rows_with(7, json!({"yakus": [["shiiaru", 3]]})), ["yaku-name at line 7"]);
     assert_eq!(rows_with(7, json!({"fu": 40})), ["wrong-yaku at line 7"]);
-    assert_eq!(rows_with(7, json!({"deltas": [5800, 0, -5800, 0]}))[0], "wrong-payment at line 7");
+    let wrong_payer = rows_with(7, json!({"deltas": [5800, 0, -5800, 0]}));
+    assert_eq!(wrong_payer[..2], ["score-chain at line 7", "wrong-payment at line 7"]);
     assert_eq!(rows_with(7, json!({"target": 2})), ["result-claim at line 7"]);
     assert_eq!(rows_with(9, json!({"scores": [30900, 19200, 25000, 25000]})), ["final-scores at line 9"]);
     for reason in [json!("fanpai"), json!("kyushukyuhai"), Value::Null] {
         let draw = json!({"type": "ryukyoku", "reason": reason, "deltas": [0, 0, 0, 0]});
-        assert_eq!(rows_with(7, draw), ["result-claim at line 7"]);
+        // Its `scores` are still those of the win.
+        assert_eq!(rows_with(7, draw), ["score-chain at line 7", "result-claim at line 7"]);
     }
 
     let mut events = events();
@@ -250,6 +255,8 @@ fn three_players_come_in_each_spelling() {
     events[1]["tehais"].as_array_mut().unwrap().push(json!(vec!["?"; 13]));
     assert_eq!(sound_hands(&lines(&events)), log["log"]);
     assert_eq!(output(&convert(lines(&events)), Output::Games)["rule"], log["rule"]);
+    events[1]["scores"][3] = json!(5000);
+    assert_eq!(rows(&lines(&events))[0], "wrong-type at line 2");
 }
 
 #[test]
@@ -315,4 +322,51 @@ fn a_whole_hanchan_is_training_data_and_a_cut_one_is_not() {
     };
     let events = events();
     assert_eq!([files(&events), files(&events[..places_of(&events, "start_kyoku")[6]])], [1, 0]);
+}
+
+/// As in gimite's dialect, only the results have scores.
+fn with_scores_in_results() -> Vec<Value> {
+    let mut events = events();
+    let starts = places_of(&events, "start_kyoku");
+    for pair in starts.windows(2) {
+        events[pair[1] - 2]["scores"] = events[pair[1]]["scores"].take();
+    }
+    events[starts[0]]["scores"].take();
+    events
+}
+
+#[test]
+fn the_hand_after_a_lost_one_starts_with_the_scores_of_its_own_result() {
+    let whole = with_scores_in_results();
+    let starts = places_of(&whole, "start_kyoku");
+    let mut expected = whole_game()["log"].take();
+    assert_eq!(sound_hands(&lines(&whole)), expected);
+    let unannounced = Vec::from_iter(whole.iter().filter(|event| event["type"] != "reach_accepted").cloned());
+    assert_eq!(sound_hands(&lines(&unannounced)), expected);
+
+    expected.as_array_mut().unwrap().remove(1);
+    let conversion = convert(lines(&[&whole[..starts[1]], &whole[starts[1] + 1..]].concat()));
+    assert_eq!(codes(&conversion), ["missing-field"]);
+    assert_eq!(output(&conversion, Output::Games)["log"], expected);
+}
+
+#[test]
+fn the_scores_of_a_first_and_a_last_result_are_checked() {
+    let mut events = gimite();
+    (events[6]["scores"], events[8]["scores"]) = (json!([31800, 18200, 25000, 25000]), Value::Null);
+    assert_eq!(rows(&lines(&events)), ["score-chain at line 7"]);
+    let mut events = gimite();
+    (events[1]["scores"], events[6]["scores"]) = (json!(vec![25000; 4]), json!([1, 2, 3, 4]));
+    assert_eq!(rows(&lines(&events)), ["score-chain at line 7"]);
+}
+
+#[test]
+fn a_wrong_start_does_not_cost_the_game() {
+    let mut events = events();
+    assert_eq!(convert(format!("{{\"type\":\"hello\"}}\n{}", lines(&events))).index.len(), 7);
+    events[1]["tehais"].as_array_mut().unwrap().pop();
+    assert_eq!(
+        (rows(&lines(&events)), convert(lines(&events)).index.len()),
+        (vec!["player-count at line 2".into()], 6)
+    );
 }

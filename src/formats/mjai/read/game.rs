@@ -4,6 +4,7 @@ use super::events::{self, Event, Events};
 use super::hand::OpenHand;
 use super::table::{self, Style, Table};
 use crate::formats::mjai::event::Line;
+use crate::formats::text::Position;
 use crate::limits;
 use crate::model::{Hand, HandId, Header, RiichiRules, Rules, Scores};
 use crate::record::{Origin, Record, RecordedHand, Span};
@@ -12,9 +13,11 @@ use crate::violation::{Code, Location, Violation};
 /// Reads up to the first `end_game`, or all of `text` if it has none.
 pub fn read(text: &mut Events) -> Record {
     let end = events::starts(text.text(), br#""end_game""#).next();
-    let mut game = Game { line: text.line(), ..Game::default() };
+    let line = text.line();
     let mut rest = text.split_off(end.unwrap_or(text.text().len()));
     let body = rest.clone();
+    let rules = RiichiRules { has_three_seats: has_three_seats(body.text()), ..RiichiRules::default() };
+    let mut game = Game { line, rules: Rules::Riichi(rules), ..Game::default() };
     let mut from = 0;
     for to in events::starts(body.text(), br#""start_kyoku""#).map(Some).chain([None]) {
         let piece = rest.split_off(to.map_or(rest.text().len(), |to| to - from));
@@ -33,13 +36,23 @@ pub fn read(text: &mut Events) -> Record {
     game.finish()
 }
 
+/// By most of the first deals, so that a wrong one costs only its hand.
+fn has_three_seats(text: &[u8]) -> bool {
+    let is_of_three = |start: usize| match Events::new(&text[start..], Position::START).next()?.ok()?.says {
+        Line::StartHand(dealt) => Some(dealt.deal.0[3] == Hand::HIDDEN_DEAL.0[3]),
+        _ => None,
+    };
+    let deals = events::starts(text, br#""start_kyoku""#).filter_map(is_of_three).take(3);
+    deals.map(|is_of_three| if is_of_three { 1 } else { -1 }).sum::<i8>() > 0
+}
+
 #[derive(Default)]
 struct Game {
     line: usize,
     /// `None` until what stands before the first hand has been read.
     table: Option<Table>,
-    /// Known from the first deal on.
-    rules: Option<Rules>,
+    /// So far, only the number of seats is known.
+    rules: Rules,
     span: Span,
     /// The well-formed hands, each with its place in the game and the number of `rows` up to its end.
     hands: Vec<(OpenHand, u16, usize)>,
@@ -56,15 +69,18 @@ impl Game {
     /// Reads a hand, or what stands before the first. An error ends the whole game.
     fn read_piece(&mut self, piece: Events, is_end_of_text: bool) -> Result<(), Violation> {
         if self.table.is_none() {
-            return self.read_start(piece, is_end_of_text);
+            self.read_start(piece.clone(), is_end_of_text)?;
+            self.note_lost_hand(piece.text());
+            return Ok(());
         }
-        if usize::from(self.span.hands) == limits::HANDS {
+        if usize::from(self.span.hands) >= limits::HANDS {
             let message = format!("found more hands than the limit of {}", limits::HANDS);
             return Err(Violation::new(Code::TooLarge, Location::line(piece.line()), message));
         }
         let mut id = None;
-        let failure = self.read_hand(piece, is_end_of_text, &mut id).err();
+        let rest = self.read_hand(piece, is_end_of_text, &mut id);
         self.span.push(id);
+        let failure = rest.map(|rest| self.note_lost_hand(rest)).err();
         match failure {
             Some(failure) if is_end_of_text && failure.code == Code::Truncated => self.cut_hand = id,
             // One row says it for all hands of a seat's view.
@@ -74,12 +90,15 @@ impl Game {
         Ok(())
     }
 
-    fn has(&self, code: Code) -> bool {
-        self.rows.iter().any(|row| row.code == code)
+    /// Discards outside any hand belong to one whose start is lost. It keeps its place in the game.
+    fn note_lost_hand(&mut self, outside: &[u8]) {
+        if events::starts(outside, br#""dahai""#).next().is_some() {
+            self.span.push(None);
+        }
     }
 
-    fn rules(&self) -> Rules {
-        self.rules.unwrap_or_default()
+    fn has(&self, code: Code) -> bool {
+        self.rows.iter().any(|row| row.code == code)
     }
 
     fn read_start(&mut self, mut piece: Events, is_end_of_text: bool) -> Result<(), Violation> {
@@ -105,13 +124,14 @@ impl Game {
         Ok(())
     }
 
-    /// Sets `id` as soon as it is known. A hand that the text ends within fails as truncated.
-    fn read_hand(
+    /// Sets `id` as soon as it is known, and returns what follows the hand. A hand that the text ends within
+    /// fails as truncated.
+    fn read_hand<'a>(
         &mut self,
-        mut piece: Events,
+        mut piece: Events<'a>,
         is_end_of_text: bool,
         id: &mut Option<HandId>,
-    ) -> Result<(), Violation> {
+    ) -> Result<&'a [u8], Violation> {
         let whole = piece.clone();
         let stops = |code| {
             Violation::new(code, Location::line(whole.last_line()), "the hand ends before it has a result")
@@ -119,11 +139,7 @@ impl Game {
         let start = piece.next().ok_or_else(|| stops(Code::StopsEarly))??;
         let Line::StartHand(dealt) = &start.says else { return Err(stops(Code::StopsEarly)) };
         *id = Some(dealt.id);
-        let has_three_seats = dealt.deal.0[3] == Hand::HIDDEN_DEAL.0[3];
-        let rules = *self
-            .rules
-            .get_or_insert(Rules::Riichi(RiichiRules { has_three_seats, ..RiichiRules::default() }));
-        let mut open = OpenHand::new(&start, dealt, rules)?;
+        let mut open = OpenHand::new(&start, dealt, self.rules)?;
         let failure = loop {
             match piece.next() {
                 Some(Ok(event)) if event.says == Line::EndHand && open.has_result() => break None,
@@ -144,23 +160,25 @@ impl Game {
             return Err(failure);
         }
         self.add_hand(open);
+        let rest = piece.text();
         let failure =
             piece.find_map(stray).filter(|failure| !is_end_of_text || failure.code != Code::Truncated);
         self.rows.extend(failure);
-        Ok(())
+        Ok(rest)
     }
 
     fn add_hand(&mut self, mut open: OpenHand) {
         let place = self.span.hands;
         let before =
             self.hands.last().filter(|(_, earlier, _)| earlier + 1 == place).map(|(before, ..)| before);
+        let before = before.filter(|before| may_follow(before.hand.id, open.hand.id, &self.rules));
         let left = before.and_then(|before| Some((before.scores_after?, before.lines.end())));
         let mut warn = |code, line, message: String| {
             open.warnings.push(Violation::new(code, Location::line(line), message))
         };
         match (open.hand.unstated.scores, left, open.implied_scores) {
             (false, Some((scores, line)), _) if scores != open.hand.scores => {
-                let (seats, id) = (self.rules().seats().len(), open.hand.id);
+                let (seats, id) = (self.rules.seats().len(), open.hand.id);
                 let (found, start) = (&scores.0[..seats], &open.hand.scores.0[..seats]);
                 warn(
                     Code::ScoreChain,
@@ -173,10 +191,21 @@ impl Game {
                 (open.hand.scores, open.hand.unstated.scores, open.lines.scores) =
                     (scores, false, Some(line));
             }
-            (true, None, Some(scores)) => (open.hand.scores, open.hand.unstated.scores) = (scores, false),
+            (true, None, Some(scores)) => {
+                (open.hand.scores, open.hand.unstated.scores) = (scores, false);
+                let start = &scores.0[..self.rules.seats().len()];
+                // Nothing else can show that this result's scores are wrong.
+                if open.hand.id == (HandId { round: 0, honba: 0 })
+                    && start.iter().any(|&score| score != start[0])
+                {
+                    let message = format!(
+                        "by this result's `scores`, the game starts with {start:?}, which are written"
+                    );
+                    warn(Code::ScoreChain, open.lines.end(), message);
+                }
+            }
             (true, None, None) if place > 0 && before.is_none() => {
-                let message =
-                    "found no `scores`, and the hand before is broken; those before that are written";
+                let message = "found no `scores`, and the hand before is broken or missing; those before that are written";
                 warn(Code::FieldDefaulted, open.lines.start(), message.into());
             }
             (true, None, None) => {}
@@ -188,7 +217,7 @@ impl Game {
 
     fn read_end(&mut self, event: &Event) {
         self.is_finished = true;
-        let stated = event.points("scores", &event.details().scores, &self.rules()).unwrap_or_else(|wrong| {
+        let stated = event.points("scores", &event.details().scores, &self.rules).unwrap_or_else(|wrong| {
             let message = format!("{}; it is left out", wrong.message);
             self.rows.push(Violation { code: Code::FieldDefaulted, message, ..wrong });
             None
@@ -196,6 +225,13 @@ impl Game {
         if let Some((last, ..)) = self.hands.last_mut() {
             last.lines.final_scores = stated.map(|_| event.line);
             self.final_scores = stated.or(last.scores_after);
+            // No later hand shows it.
+            let start = (!last.hand.unstated.scores && stated.is_some()).then_some(last.hand.scores);
+            if start.zip(last.implied_scores).is_some_and(|(start, implied)| start != implied) {
+                let message = "the result's `scores` are not the hand's start scores with its `deltas`";
+                let row = Violation::new(Code::ScoreChain, Location::line(last.lines.end()), message);
+                self.rows.push(Violation { hand: Some(last.hand.id), ..row });
+            }
         }
     }
 
@@ -212,7 +248,7 @@ impl Game {
     }
 
     fn finish(self) -> Record {
-        let (has_three_seats, location) = (self.rules().has_three_seats(), Location::line(self.line));
+        let (has_three_seats, location) = (self.rules.has_three_seats(), Location::line(self.line));
         let mut table = self.table.unwrap_or_default();
         let hands: Vec<_> = self.hands.iter().map(|(open, ..)| &open.hand).collect();
         let has_last_hand = self.hands.last().is_some_and(|(_, place, _)| place + 1 == self.span.hands);
@@ -259,6 +295,13 @@ impl Game {
         }
         record
     }
+}
+
+/// Whether the rounds and honba leave no room for a hand between the two.
+fn may_follow(before: HandId, next: HandId, rules: &Rules) -> bool {
+    // A round of three players has no fourth hand.
+    let step = if rules.has_three_seats() && before.round % 4 == 2 { 2 } else { 1 };
+    next.round <= before.round.saturating_add(step) && next.honba <= before.honba.saturating_add(1)
 }
 
 /// What is wrong with an event that stands outside any hand.

@@ -7,7 +7,7 @@ use super::result;
 use crate::formats::mjai::event::{Line, tile_named};
 use crate::limits;
 use crate::model::{
-    self, Action, BySeat, Hand, Meld, MeldKind, Outcome, Remark, Rules, Scores, Seat, Tile, Unstated,
+    self, Action, BySeat, Ending, Hand, Meld, MeldKind, Outcome, Remark, Rules, Scores, Seat, Tile, Unstated,
 };
 use crate::record::SourceMap;
 use crate::violation::{Code, Location, Spot, Violation};
@@ -27,18 +27,20 @@ pub struct OpenHand {
     rules: Rules,
     /// Who has declared riichi and is still to discard.
     declarer: Option<Seat>,
-    /// What each seat has paid for riichi.
-    paid: Scores,
     has_result: bool,
 }
 
 impl OpenHand {
     /// `dealt` is what the `start_kyoku` event says.
     pub fn new(start: &Event, dealt: &Hand, rules: Rules) -> Result<Self, Violation> {
-        refuse_hidden(start, rules.seats().iter().flat_map(|&seat| dealt.deal[seat]))?;
-        if rules.has_three_seats() && dealt.deal.0[3] != Hand::HIDDEN_DEAL.0[3] {
-            return Err(start.violation(Code::PlayerCount, "found four hands, but the game began with three"));
+        refuse_hidden(start, dealt.deal.0[..3].iter().flatten().copied())?;
+        let (found, seats) =
+            (if dealt.deal.0[3] == Hand::HIDDEN_DEAL.0[3] { 3 } else { 4 }, rules.seats().len());
+        if found != seats {
+            let message = format_args!("found the tiles of {found} players, but the game has {seats}");
+            return Err(start.violation(Code::PlayerCount, message));
         }
+        refuse_hidden(start, dealt.deal.0[3..seats].iter().flatten().copied())?;
         if dealt.dealer != dealt.id.dealer_by_round() || !rules.has_seat(dealt.dealer) {
             let (dealer, round, players) =
                 (dealt.dealer.index(), dealt.id.round % 4 + 1, rules.seats().len());
@@ -77,7 +79,6 @@ impl OpenHand {
             implied_scores: None,
             rules,
             declarer: None,
-            paid: Scores::default(),
             has_result: false,
         })
     }
@@ -119,7 +120,7 @@ impl OpenHand {
                 self.refuse_open_riichi(event)?;
                 self.declarer = Some(seat);
             }
-            Line::RiichiAccepted => self.accept_riichi(),
+            Line::RiichiAccepted => {}
             Line::StartGame | Line::StartHand(_) | Line::EndHand | Line::EndGame => {
                 return Err(event.violation(Code::StopsEarly, "the hand ends before it has a result"));
             }
@@ -173,11 +174,19 @@ impl OpenHand {
         Err(event.violation(Code::OutOfTurn, message))
     }
 
-    fn accept_riichi(&mut self) {
-        let is_riichi = |event: &&model::Event| matches!(event.action, Action::Discard { riichi: true, .. });
-        if let Some(declared) = self.hand.events.iter().rfind(is_riichi) {
-            self.paid[declared.seat] = DEPOSIT;
+    /// What each seat has paid for riichi. A riichi discard that is won on pays nothing.
+    fn deposits_paid(&self) -> Scores {
+        let is_won_on = matches!(
+            self.hand.outcome,
+            Outcome::Wins(_) | Outcome::Draw { ending: Ending::ThreeWinners, .. }
+        );
+        let mut paid = Scores::default();
+        for event in self.hand.events.iter().rev().skip(usize::from(is_won_on)) {
+            if matches!(event.action, Action::Discard { riichi: true, .. }) {
+                paid[event.seat] = DEPOSIT;
+            }
         }
+        paid
     }
 
     /// mjai has a meld's tiles in any order, and does not say who gave the pon of an added kan.
@@ -222,8 +231,10 @@ impl OpenHand {
             Outcome::Draw { deltas, .. } => deltas.is_some(),
         };
         let losses = BySeat(self.hand.deltas().0.map(i32::saturating_neg));
-        self.implied_scores =
-            self.scores_after.filter(|_| has_deltas).map(|after| after.plus(losses).plus(self.paid));
+        self.implied_scores = self
+            .scores_after
+            .filter(|_| has_deltas)
+            .map(|after| after.plus(losses).plus(self.deposits_paid()));
         self.remarks.extend(result::remarks(&details, &self.hand.outcome));
         self.lines.results.push(event.line);
         self.has_result = true;

@@ -17,7 +17,7 @@ use serde::Deserialize;
 
 use crate::formats::text::{Collector, Position};
 
-/// Whether the text starts with an mjai event, or with a broken line and then one.
+/// Whether the text starts with an mjai event, or with any other line and then one.
 pub fn is_log(text: &[u8]) -> bool {
     #[derive(Deserialize)]
     struct Typed {
@@ -34,7 +34,7 @@ pub fn is_log(text: &[u8]) -> bool {
     let second_line = || starts_log(&text[memchr::memchr(b'\n', text)?..]);
     // Spares nearly all other files the parsing.
     let has_type = memmem::find(&text[..text.len().min(4096)], br#""type""#).is_some();
-    has_type && starts_log(text).or_else(second_line) == Some(true)
+    has_type && (starts_log(text) == Some(true) || second_line() == Some(true))
 }
 
 /// The offsets at which games start.

@@ -25,7 +25,9 @@ pub fn add_win(
             event.violation(Code::ResultSeat, format_args!("expected `actor` and `target` from 0 to {last}"))
         );
     };
-    match ura(event, details)? {
+    // Some rules have none. But where nothing else says what the win is worth, they may as well be left out.
+    let states_worth = details.deltas.is_present() || details.yakus.is_present();
+    match ura(event, details)?.filter(|ura| states_worth || !ura.is_empty()) {
         // Only a winner in riichi has them, and they are the same for all.
         Some(ura) if hand.ura.is_empty() => hand.ura = ura,
         None if hand.declares_riichi(winner) => {

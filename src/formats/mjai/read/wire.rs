@@ -64,7 +64,7 @@ impl Event<'_> {
             for (point, item) in points.0.iter_mut().zip(&list.items) {
                 *point = i32::try_from(*item.get()?).ok()?;
             }
-            Some(points)
+            (!rules.has_three_seats() || points.0[3] == 0).then_some(points)
         };
         field
             .is_present()
