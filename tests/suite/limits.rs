@@ -204,11 +204,10 @@ fn odd_entries_each_cost_a_row() {
     symlink("nowhere", sandbox.path("in/dangling.json")).unwrap();
     symlink("../out", sandbox.path("in/.out")).unwrap();
     rustix::fs::mkfifoat(rustix::fs::CWD, sandbox.path("in/pipe.json"), rustix::fs::Mode::RWXU).unwrap();
-    for name in [&b"in/\xFF.json"[..], b"in/\xFE.json"] {
-        sandbox.write(
-            std::ffi::OsStr::from_bytes(name),
-            crate::support::fixture_json("tenhou/ron.json").to_string(),
-        );
+    for (name, player) in [(&b"in/\xFF.json"[..], "X"), (b"in/\xFE.json", "Y")] {
+        let mut log = crate::support::fixture_json("tenhou/ron.json");
+        log["name"][0] = player.into();
+        sandbox.write(std::ffi::OsStr::from_bytes(name), log.to_string());
     }
     sandbox.convert("").exits(1).says("18 hands in 3 games");
     let files: Vec<_> = sandbox.rows("unreadable").into_iter().map(|row| row["file"].clone()).collect();
