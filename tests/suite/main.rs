@@ -30,6 +30,7 @@ mod pipes;
 mod planted;
 mod position;
 mod properties;
+mod pruning;
 mod reading;
 mod real_data;
 mod recipes;
