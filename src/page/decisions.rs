@@ -1,11 +1,13 @@
 //! The engine's ranking at each of a player's decisions, beside what was played.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
 use super::outcome::Pattern;
 use super::{spell, spell_all, table};
 use crate::advice::{self, Advice, advise};
-use crate::model::{Action, Counts, Event, Fan, FanScore, Seat, Tile};
+use crate::model::{Action, Counts, Event, Fan, FanScore, MeldKind, Seat, Tile};
 use crate::rules::Position;
 
 /// A move that keeps less than this share of the best one's prospects, in percent, is a large disagreement.
@@ -94,13 +96,20 @@ impl Decision {
     pub fn new(position: &Position, step: usize, seat: Seat, next: Option<Event>) -> Option<Self> {
         let played = played(position, seat, next)?;
         let ranked = advise(position, seat);
-        let best = ranked.first()?.value;
+        let best = ranked.first().map_or(0.0, |best| best.value);
         let mut place = match played {
             Played::Move(action) => ranked.iter().position(|advice| is_same(advice.action, action)),
             Played::Overruled => None,
         };
         let choice = |(rank, advice)| Choice::new(advice, best, rank < WITH_REASONS || Some(rank) == place);
         let mut choices: Vec<_> = ranked.iter().enumerate().map(choice).collect();
+        if choices.is_empty() {
+            // With nothing to claim there is no decision, unless the seat claims a win all the same.
+            if !matches!(played, Played::Move(Some(Action::FalseWin))) {
+                return None;
+            }
+            choices.push(Choice { worth: 100, ..Choice::worthless(None) });
+        }
         // The engine ranks no false win, nor any other move that the rules forbid.
         if let (Played::Move(action), None) = (played, place) {
             place = Some(choices.len());
@@ -118,17 +127,35 @@ impl Decision {
 
 /// `None` if it is not that seat's moment.
 fn played(position: &Position, seat: Seat, next: Option<Event>) -> Option<Played> {
-    let may_claim = position.phase().offer().is_some_and(|(giver, _)| giver != seat);
+    let giver = position.phase().offer().map(|(giver, _)| giver).filter(|&giver| giver != seat);
+    let may_claim = giver.is_some();
     if !may_claim && position.phase().discarder() != Some(seat) {
         return None;
     }
     match next.map(|event| (event.seat == seat, event.action)) {
         None | Some((_, Action::Draw(_))) => may_claim.then_some(Played::Move(None)),
         Some((true, action)) => Some(Played::Move(Some(action))),
-        Some((false, Action::Meld(_) | Action::Win)) if may_claim => Some(Played::Overruled),
+        Some((false, Action::Meld(_) | Action::Win)) if may_claim => {
+            let (claim, giver) = (next?, giver?);
+            let comes_first = |action| precedence(Event { seat, action }, giver) > precedence(claim, giver);
+            // A claim that would have come first was not made.
+            let has_passed = position.legal_moves(seat).into_iter().any(comes_first);
+            Some(if has_passed { Played::Move(None) } else { Played::Overruled })
+        }
         // Another seat's false win or opening flower leaves the same choice for the next step.
         Some((false, _)) => None,
     }
+}
+
+/// Of two claims on one tile the greater counts: a win, then a pung or kong, then a chow, and else the seat
+/// that follows the giver sooner.
+fn precedence(claim: Event, giver: Seat) -> (u8, Reverse<u8>) {
+    let kind = match claim.action {
+        Action::Win => 2,
+        Action::Meld(meld) if meld.kind() != MeldKind::Chi => 1,
+        _ => 0,
+    };
+    (kind, Reverse(claim.seat.turns_after(giver)))
 }
 
 fn is_same(advised: Option<Action>, played: Option<Action>) -> bool {

@@ -302,3 +302,40 @@ fn a_thousand_hands_take_less_than_three_megabytes_even_if_each_is_of_another_ga
     assert_eq!(page.games.len(), 1000);
     assert!(page.html.len() < 3_000_000, "{}", page.html.len());
 }
+
+/// Each decision of these records, for all four players, with the move that follows it.
+fn decisions_and_moves(records: &[Value]) -> Vec<(Value, String)> {
+    let names =
+        list(&records[0]["step"]["p"]).iter().map(|player| format!("--player {} ", text(&player["n"])));
+    let page = Page::of(&Sandbox::with(records), &names.collect::<String>(), 0);
+    let of_hand = |hand: &Value| {
+        let moves = moves(hand);
+        let next =
+            |decision: &Value| moves.get(number(&decision["step"])).map_or("", |next| next.1).to_owned();
+        Vec::from_iter(list(&hand["decisions"]).iter().map(|decision| (decision.clone(), next(decision))))
+    };
+    page.hands().iter().flat_map(of_hand).collect()
+}
+
+#[test]
+fn a_false_win_on_a_discard_is_a_large_disagreement() {
+    let mut record = fixture_json("broken/false-win.json");
+    let actions = record["step"]["a"].as_array_mut().unwrap();
+    // It is moved to the dealer's first discard, on which that seat has no legal claim.
+    let first_of_type =
+        |actions: &[Value], kind| actions.iter().position(|action| number(&action[0]) % 16 == kind).unwrap();
+    let false_win = actions.remove(first_of_type(actions, 6));
+    actions.insert(first_of_type(actions, 2) + 1, false_win);
+    let decisions = decisions_and_moves(&[record]);
+    let (decision, _) = decisions.iter().find(|(_, next)| next == "falseWin").unwrap();
+    assert_eq!([&decision["verdict"], &decision["choices"][0]["verb"]], ["large", "pass"]);
+}
+
+#[test]
+fn a_pung_that_is_let_go_to_a_chow_is_a_pass() {
+    let may_pung = |decision: &Value| list(&decision["choices"]).iter().any(|choice| choice["verb"] == "pon");
+    let mut decisions = decisions_and_moves(&game(0));
+    decisions.retain(|(decision, next)| next == "chi" && may_pung(decision));
+    assert!(!decisions.is_empty());
+    assert!(decisions.iter().all(|(decision, _)| decision["verdict"] != "unknown"));
+}
