@@ -321,11 +321,10 @@ fn decisions_and_moves(records: &[Value]) -> Vec<(Value, String)> {
 fn a_false_win_on_a_discard_is_a_large_disagreement() {
     let mut record = fixture_json("broken/false-win.json");
     let actions = record["step"]["a"].as_array_mut().unwrap();
-    // It is moved to the dealer's first discard, on which that seat has no legal claim.
-    let first_of_type =
-        |actions: &[Value], kind| actions.iter().position(|action| number(&action[0]) % 16 == kind).unwrap();
-    let false_win = actions.remove(first_of_type(actions, 6));
-    actions.insert(first_of_type(actions, 2) + 1, false_win);
+    // It is moved to the dealer's second discard, on which that seat has no legal claim.
+    let false_win = actions.remove(actions.iter().position(|action| number(&action[0]) % 16 == 6).unwrap());
+    let discard = (0..actions.len()).filter(|&place| actions[place][0] == 2).nth(1).unwrap();
+    actions.insert(discard + 1, false_win);
     let decisions = decisions_and_moves(&[record]);
     let (decision, _) = decisions.iter().find(|(_, next)| next == "falseWin").unwrap();
     assert_eq!([&decision["verdict"], &decision["choices"][0]["verb"]], ["large", "pass"]);
