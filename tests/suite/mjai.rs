@@ -265,6 +265,8 @@ fn a_seats_view_is_one_row() {
     for start in places_of(&events, "start_kyoku") {
         (1..4).for_each(|seat| events[start]["tehais"][seat] = json!(vec!["?"; 13]));
     }
+    events.last_mut().unwrap()["scores"] = json!(vec![25000; 4]);
+    assert_eq!(rows(&lines(&events)), ["hidden-tiles at line 2"]);
     events.pop();
     assert_eq!(rows(&lines(&events)), ["hidden-tiles at line 2"]);
 }

@@ -39,7 +39,10 @@ pub fn read(text: &mut Events) -> Record {
 /// By most of the first deals, so that a wrong one costs only its hand.
 fn has_three_seats(text: &[u8]) -> bool {
     let is_of_three = |start: usize| match Events::new(&text[start..], Position::START).next()?.ok()?.says {
-        Line::StartHand(dealt) => Some(dealt.deal.0[3] == Hand::HIDDEN_DEAL.0[3]),
+        Line::StartHand(dealt) => {
+            // In one seat's view, more hands than the fourth are hidden.
+            Some(dealt.deal.0.iter().position(|tiles| *tiles == Hand::HIDDEN_DEAL.0[3]) == Some(3))
+        }
         _ => None,
     };
     let deals = events::starts(text, br#""start_kyoku""#).filter_map(is_of_three).take(3);
