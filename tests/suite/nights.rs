@@ -237,5 +237,6 @@ fn assert_index_is_true(sandbox: &Sandbox, out: &Tree) {
 fn no_hand_is_lost_and_a_stopped_run_ends_as_an_undisturbed_one() {
     let seeds = std::env::var("PAIPU_NIGHT_SEEDS").map_or(16, |count| count.parse().unwrap());
     let documents = documents();
-    (0..seeds).for_each(|seed| run_nights(seed, &documents));
+    // In sequence 90, two games that want one name have a hand in common.
+    (0..seeds).chain([90]).for_each(|seed| run_nights(seed, &documents));
 }

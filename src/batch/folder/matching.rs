@@ -1,6 +1,6 @@
 //! Finds out which stored game each game of the run is. A name does not say: only the hands do.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::batch::error::Result;
 use crate::batch::options::ConvertOptions;
@@ -22,6 +22,8 @@ pub struct Match {
 /// Reasons to take a game for a stored one, the best first.
 #[derive(Clone, Copy)]
 enum Evidence {
+    /// They want one name, and have the same hands.
+    AllHandsAndName,
     /// They want one name, and have a hand in common.
     HandAndName,
     /// They want one name, and their records state one id for the game.
@@ -41,10 +43,16 @@ struct Side<'a> {
 }
 
 impl Evidence {
-    const ALL: [Self; 4] = [Self::HandAndName, Self::GameId, Self::Hand, Self::Correction];
+    const ALL: [Self; 5] =
+        [Self::AllHandsAndName, Self::HandAndName, Self::GameId, Self::Hand, Self::Correction];
 
     fn keys(self, side: &Side) -> Result<Vec<u64>> {
         let mut keys: Vec<_> = match self {
+            Self::AllHandsAndName => {
+                // A stored game has each hand once for each kind of file.
+                let hands: BTreeSet<_> = (side.hands)()?.iter().map(digest).collect();
+                Vec::from_iter((!hands.is_empty()).then(|| digest(&hands)))
+            }
             Self::HandAndName | Self::Hand if side.is_stored => {
                 (side.hands)()?.iter().flat_map(HandIdentity::search_keys).collect()
             }
