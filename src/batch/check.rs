@@ -55,7 +55,7 @@ pub fn check_with(
     options: &CheckOptions,
     observer: &dyn Observer,
 ) -> Result<Summary> {
-    let inputs: Vec<_> = inputs.iter().map(|input| Input::named(input.as_ref())).collect::<Result<_>>()?;
+    let inputs = Input::all_named(inputs)?;
     with_workers(options.jobs, observer, |workers| {
         let listing = Listing::walk(inputs, None, observer)?;
         let run = |sink: &mut dyn Sink| {

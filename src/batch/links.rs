@@ -41,7 +41,7 @@ pub fn links(
     each: &mut (dyn FnMut(Found) -> io::Result<()> + Send),
     observer: &dyn Observer,
 ) -> Result<Summary> {
-    let inputs: Vec<_> = inputs.iter().map(|input| Input::named(input.as_ref())).collect::<Result<_>>()?;
+    let inputs = Input::all_named(inputs)?;
     with_workers(options.jobs, observer, |workers| {
         let listing = Listing::walk(inputs, None, observer)?;
         let cache = Cache::temporary([Output::Hands].into_iter().collect())?;

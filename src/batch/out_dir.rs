@@ -72,9 +72,7 @@ impl OutDir {
         let state = root.join(STATE);
         fs::create_dir_all(&state).writing(&state)?;
         let lock_path = state.join(format!("{job}.lock"));
-        // Windows refuses to lock a file that is open only for appending.
-        let lock = File::options().read(true).write(true).create(true).truncate(false).open(&lock_path);
-        let lock = lock.writing(&lock_path)?;
+        let lock = open_or_create(&lock_path).writing(&lock_path)?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => return Err(Error::Locked(root.into())),
             Err(TryLockError::Error(error)) => return Err(error).writing(&lock_path),
@@ -165,6 +163,16 @@ fn spread_subfolders(_folder: &Path) {
 }
 
 /// Clears a path in the state folder, whatever damage has left there.
+/// Keeps what the file holds. Windows refuses to lock or shorten a file that is open only for appending.
+pub fn open_or_create(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// The folder that holds the file, also if its path is a bare name.
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
 pub fn remove_any(path: &Path) -> io::Result<()> {
     match unless_missing(path.symlink_metadata())? {
         Some(metadata) if metadata.is_dir() => fs::remove_dir_all(path),

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::{Error, IoContext, Result, unless_missing};
 use super::observer::{Observer, Stage};
+use super::out_dir::folder_of;
 use super::pipeline::{self, Archive, Cache, Games, PlannedGame, Sink, with_workers};
 use super::summary::Summary;
 use super::walk::{Input, Listing};
@@ -37,9 +38,9 @@ pub fn view(
     observer: &dyn Observer,
 ) -> Result<Summary> {
     let out = out.as_ref();
-    let inputs: Vec<_> = inputs.iter().map(|input| Input::named(input.as_ref())).collect::<Result<_>>()?;
+    let inputs = Input::all_named(inputs)?;
     let target = earlier_page(out)?.unwrap_or_else(|| out.into());
-    let folder = target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let folder = folder_of(&target);
     // It has no name, so a run that is killed leaves nothing behind.
     let draft = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).writing(out)?;
     let summary = with_workers(options.jobs, observer, |workers| {

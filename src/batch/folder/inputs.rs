@@ -69,8 +69,7 @@ impl Coverage {
         store: &Store,
         prune: bool,
     ) -> Result<Vec<PathBuf>> {
-        let mut records = vec![Vec::new(); self.listing.inputs.len()];
-        archive.record_keys().for_each(|(file, key)| records[self.listing.input_of(file)].push(key));
+        let records = self.listing.records_by_input(archive);
 
         // An input whose records have all turned up in the others was moved there.
         let (mut moved, mut missing) = (Vec::new(), Vec::new());

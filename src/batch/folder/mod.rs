@@ -50,7 +50,7 @@ pub fn convert(
     observer: &dyn Observer,
 ) -> Result<Summary> {
     let root = out.as_ref();
-    let named: Vec<_> = inputs.iter().map(|input| Input::named(input.as_ref())).collect::<Result<_>>()?;
+    let named = Input::all_named(inputs)?;
     if is_zip_output(root) {
         return zip_out::convert(named, root, options, observer);
     }

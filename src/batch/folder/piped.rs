@@ -47,8 +47,7 @@ pub fn earlier_pipes(out: &Path) -> Result<Vec<Input>> {
 /// Keeps this run's pipes, unless they gave no hand, and removes each earlier copy whose records have all
 /// come again, as when a growing file is piped in every night. Returns the numbers of those inputs.
 pub fn keep_new_pipes(listing: &Listing, archive: &Archive, out: &OutDir) -> Result<Vec<usize>> {
-    let mut records = vec![Vec::new(); listing.inputs.len()];
-    archive.record_keys().for_each(|(file, key)| records[listing.input_of(file)].push(key));
+    let records = listing.records_by_input(archive);
     let pipes = (0..listing.inputs.len()).filter(|&number| listing.inputs[number].is_pipe());
     let (new, mut earlier): (Vec<_>, Vec<_>) = pipes.partition(|&number| listing.inputs[number].is_named);
     for &number in new.iter().filter(|&&number| !records[number].is_empty()) {

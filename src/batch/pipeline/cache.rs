@@ -7,12 +7,13 @@
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::batch::error::{Error, IoContext, Result};
+use crate::batch::out_dir::open_or_create;
 use crate::export::game::Emit;
 
 /// Names the code that is running. Nothing that other code worked out is reused.
@@ -87,7 +88,10 @@ impl Cache {
 
     /// A file that outlasts the run. One of another build, or for other outputs, starts anew.
     pub fn open(path: PathBuf, emit: Emit) -> Result<Self> {
-        let mut cache = Self { is_lasting: true, ..Self::new(Storage::File(open_file(&path)?), path, emit) };
+        let mut cache = Self {
+            is_lasting: true,
+            ..Self::new(Storage::File(open_or_create(&path).writing(&path)?), path, emit)
+        };
         let header = format!("paipu records {BUILD} {emit:?}\n");
         if cache.read(0, header.len()).is_ok_and(|start| *start == *header.as_bytes()) {
             cache.len = header.len() as u64;
@@ -240,11 +244,6 @@ impl Cache {
         drop((old, new));
         fs::rename(&draft, &path).writing(&path)
     }
-}
-
-/// Windows refuses to shorten a file that is open only for appending.
-fn open_file(path: &Path) -> Result<File> {
-    File::options().read(true).write(true).create(true).truncate(false).open(path).writing(path)
 }
 
 /// Appends the value to `bytes`.

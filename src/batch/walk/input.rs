@@ -28,6 +28,10 @@ pub(super) enum Shape {
 }
 
 impl Input {
+    pub fn all_named(paths: &[impl AsRef<Path>]) -> Result<Vec<Self>> {
+        paths.iter().map(|path| Self::named(path.as_ref())).collect()
+    }
+
     pub fn named(path: &Path) -> Result<Self> {
         let input = |location, shape| Self { spelling: path.into(), location, is_named: true, shape };
         if pipe::is_pipe(path) {

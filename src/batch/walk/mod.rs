@@ -19,7 +19,7 @@ use super::archives::{self, Candidate, KnownContents, Member, OpenedArchive};
 use super::error::{Error, Result};
 use super::observer::{Observer, Stage, keep_going};
 use super::out_dir::OutDir;
-use super::pipeline::FileNo;
+use super::pipeline::{Archive, FileNo};
 use super::summary::Summary;
 
 /// A file of the source: a file on disk, or a member of one.
@@ -154,6 +154,13 @@ impl Listing {
     /// The place in [`Listing::inputs`] of the input that the file was found in.
     pub fn input_of(&self, file: FileNo) -> usize {
         self.found_file(file).input as usize
+    }
+
+    /// For each of [`Listing::inputs`], the [keys](Archive::record_keys) of its records.
+    pub fn records_by_input(&self, archive: &Archive) -> Vec<Vec<u64>> {
+        let mut records = vec![Vec::new(); self.inputs.len()];
+        archive.record_keys().for_each(|(file, key)| records[self.input_of(file)].push(key));
+        records
     }
 
     /// As the user would name it. A member's path leads through its archive.

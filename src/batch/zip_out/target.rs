@@ -9,6 +9,7 @@ use rawzip::{FileReader, ZipArchive};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::batch::error::{Error, IoContext, Result, unless_missing};
+use crate::batch::out_dir::{folder_of, open_or_create};
 
 const MARK: &str = "Written by paipu; checksum of its members: ";
 
@@ -76,8 +77,7 @@ impl Target {
         if path.is_symlink() {
             return Err(io::Error::from(io::ErrorKind::AlreadyExists)).writing(&path);
         }
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
-        let file = file.writing(spelling)?;
+        let file = open_or_create(&path).writing(spelling)?;
         match file.try_lock() {
             Err(TryLockError::Error(error)) => return Err(error).writing(spelling),
             // If it is gone, another run has just made it the zip.
@@ -98,8 +98,7 @@ pub struct Draft<'a> {
 impl Draft<'_> {
     /// A nameless file on the same disk.
     pub fn scratch_file(&self) -> io::Result<File> {
-        let folder = self.target.path.parent().filter(|folder| *folder != Path::new(""));
-        tempfile::tempfile_in(folder.unwrap_or(Path::new(".")))
+        tempfile::tempfile_in(folder_of(&self.target.path))
     }
 
     /// Fails if the finished draft has fewer members than the zip that it would replace.
