@@ -10,6 +10,9 @@ use super::{Action, BySeat, Ending, Event, FanScore, Kind, Outcome, Seat, Tile};
 /// Points for each seat, as the game itself counts them.
 pub type Scores = BySeat<i32>;
 
+/// What declaring riichi costs.
+pub const DEPOSIT: i32 = 1000;
+
 /// Where a hand stands in its game: `E1`, or `S4.2` with two honba.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct HandId {

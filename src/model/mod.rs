@@ -16,7 +16,7 @@ pub use date::Date;
 pub use dora::DoraClock;
 pub use event::{Action, Event, Meld, MeldKind};
 pub use fan::Fan;
-pub use hand::{Hand, HandId, Scores, Unstated};
+pub use hand::{DEPOSIT, Hand, HandId, Scores, Unstated};
 pub use header::{Header, McrRules, RiichiRules, Rules};
 pub use outcome::{Ending, FanItem, FanName, FanScore, Outcome, Win, Worth};
 pub(crate) use remark::Remark;

@@ -15,4 +15,4 @@ mod tile_count;
 pub use check::{check, complete};
 pub(crate) use check::{check_in_game, check_play, describe};
 pub use foul::{BadRiichi, Foul, Fouls};
-pub use position::{Claim, DEPOSIT, Discard, DrawReason, Illegal, Phase, Player, Position, Riichi};
+pub use position::{Claim, Discard, DrawReason, Illegal, Phase, Player, Position, Riichi};

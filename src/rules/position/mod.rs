@@ -10,9 +10,6 @@ pub use player::{Player, Riichi};
 use super::shape;
 use crate::model::{BySeat, Counts, Hand, HandId, Kind, MeldKind, Rules, Scores, Seat, Tile};
 
-/// What declaring riichi costs.
-pub const DEPOSIT: i32 = 1000;
-
 /// The table at one moment of a hand.
 ///
 /// [`play`](Self::play) refuses only what cannot happen, such as the discard of a tile that is not held.

@@ -1,7 +1,7 @@
 //! How each event changes the table.
 
-use super::{DEPOSIT, Discard, DrawReason, Illegal, Phase, Position, Riichi};
-use crate::model::{Action, Event, Kind, Meld, MeldKind, Rules, Seat, Tile};
+use super::{Discard, DrawReason, Illegal, Phase, Position, Riichi};
+use crate::model::{Action, DEPOSIT, Event, Kind, Meld, MeldKind, Rules, Seat, Tile};
 
 impl Position {
     /// Makes the move, or leaves the table as it is.

@@ -1,8 +1,8 @@
 //! What riichi forbids.
 
 use super::score::{self, HouseRule, HouseRules, Source, WinningHand};
-use crate::model::{Action, Event, Kind, Meld, MeldKind, RiichiRules, Seat, Tile};
-use crate::rules::{BadRiichi, DEPOSIT, DrawReason, Foul, Fouls, Phase, Position, shape};
+use crate::model::{Action, DEPOSIT, Event, Kind, Meld, MeldKind, RiichiRules, Seat, Tile};
+use crate::rules::{BadRiichi, DrawReason, Foul, Fouls, Phase, Position, shape};
 
 #[inline]
 pub fn add_fouls(position: &Position, rules: &RiichiRules, Event { seat, action }: Event, fouls: &mut Fouls) {

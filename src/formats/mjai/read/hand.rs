@@ -7,13 +7,11 @@ use super::result;
 use crate::formats::mjai::event::{Line, tile_named};
 use crate::limits;
 use crate::model::{
-    self, Action, BySeat, Ending, Hand, Meld, MeldKind, Outcome, Remark, Rules, Scores, Seat, Tile, Unstated,
+    self, Action, BySeat, DEPOSIT, Ending, Hand, Meld, MeldKind, Outcome, Remark, Rules, Scores, Seat, Tile,
+    Unstated,
 };
 use crate::record::SourceMap;
 use crate::violation::{Code, Location, Spot, Violation};
-
-/// What a player pays for a riichi that is accepted.
-const DEPOSIT: i32 = 1000;
 
 pub struct OpenHand {
     pub hand: Hand,

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{BySeat, Ending, Hand, HandId, Outcome, Rules, Scores, Seat};
-use crate::rules::DEPOSIT;
+use crate::model::{BySeat, DEPOSIT, Ending, Hand, HandId, Outcome, Rules, Scores, Seat};
 use crate::rules::Position;
 use crate::rules::riichi::explain::Evidence;
 

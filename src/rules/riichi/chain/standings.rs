@@ -1,8 +1,7 @@
 //! A game's final scores, against its last hand.
 
 use super::{Link, Sequel, Start};
-use crate::model::{Header, Rules, Scores};
-use crate::rules::DEPOSIT;
+use crate::model::{DEPOSIT, Header, Rules, Scores};
 use crate::violation::{Code, Fault, Spot};
 
 pub fn check(last: &Link, found: Scores, header: &Header) -> Option<Fault> {

@@ -1,8 +1,7 @@
 //! Who pays whom at the end of a hand.
 
 use super::{HouseRule, HouseRules};
-use crate::model::{BySeat, Han, Kind, Meld, MeldKind, Scores, Seat, Yaku, YakuScore};
-use crate::rules::DEPOSIT;
+use crate::model::{BySeat, DEPOSIT, Han, Kind, Meld, MeldKind, Scores, Seat, Yaku, YakuScore};
 
 /// The base points that are paid for a score, within the table's limits.
 pub fn base_points(score: &YakuScore, rules: HouseRules) -> u32 {
