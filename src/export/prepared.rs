@@ -52,16 +52,16 @@ pub(super) enum ReviewText {
 
 impl PreparedRecord {
     /// Writes out what the outputs of `emit` need.
-    pub fn new(record: Record, emit: Emit) -> Self {
+    pub fn new(record: Record, hand_digests: Vec<u64>, emit: Emit) -> Self {
         let final_scores = record.keys.as_ref().and_then(tenhou::final_scores).or(record.final_scores);
         if emit.is_empty() {
             let (names, keys, hands) = Default::default();
-            return Self { facts: RecordFacts::of(record, final_scores), names, keys, hands };
+            return Self { facts: RecordFacts::of(record, hand_digests, final_scores), names, keys, hands };
         }
         let (names, keys) = (mapping::names(&record).into_owned(), mapping::keys(&record).into_owned());
         let refusal = review::refusal(&record.header.rules, &keys);
         let hands = record.hands.iter().map(|hand| PreparedHand::new(&record, hand, refusal, emit)).collect();
-        Self { facts: RecordFacts::of(record, final_scores), names, keys, hands }
+        Self { facts: RecordFacts::of(record, hand_digests, final_scores), names, keys, hands }
     }
 }
 

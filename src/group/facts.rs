@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Labels;
-use super::summary::hand_digests;
 use crate::model::{BySeat, Date, Rules, Scores};
 use crate::record::{Origin, Record};
 use crate::rules::riichi::chain;
@@ -35,8 +34,7 @@ impl RecordFacts {
         Labels { game, record: &self.id, names: &self.names, title: &self.title, date: self.date }
     }
 
-    pub fn of(record: Record, final_scores: Option<Scores>) -> Self {
-        let hand_digests = hand_digests(&record);
+    pub fn of(record: Record, hand_digests: Vec<u64>, final_scores: Option<Scores>) -> Self {
         let Record { id, location, origin, header, hands, violations, .. } = record;
         let ends = hands.first().zip(hands.last());
         let scores = ends.map(|(first, last)| [first.hand.scores, last.hand.scores_after()]);

@@ -20,7 +20,7 @@ pub use facts::RecordFacts;
 pub use findings::{Finding, Problem};
 pub use names::{Claim, EarlierName, EarlierNames};
 pub use selection::{BadPeriod, Inventory, Labels, Period, Selection};
-pub use summary::{RecordSummary, digest, digest_of_id};
+pub use summary::{RecordSummary, digest, digest_of_id, hand_digests};
 
 /// A record's place in path order.
 pub type RecordNo = u32;

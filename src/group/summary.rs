@@ -129,7 +129,8 @@ pub struct GameSlot {
 }
 
 impl RecordSummary {
-    pub fn of(record: &Record) -> Self {
+    /// `hands` are the record's [`hand_digests`].
+    pub fn of(record: &Record, hands: &[u64]) -> Self {
         let header = &record.header;
         let (content, link) = match &record.origin {
             Origin::Unknown => (0, Link::None),
@@ -139,7 +140,6 @@ impl RecordSummary {
                 (content, Link::Tziakcha(GameSlot::of(record, session)))
             }
             &Origin::Tenhou(span) => {
-                let hands = &hand_digests(record);
                 // A sum, so that it does not matter how a game is divided into documents.
                 (
                     hands.iter().copied().fold(0, u64::wrapping_add),

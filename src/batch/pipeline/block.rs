@@ -8,7 +8,7 @@ use super::identity::{HandIdentity, RecordId};
 use super::source::{FileNo, Problem, Source};
 use crate::export::prepared::PreparedRecord;
 use crate::formats::text::{Block, Tally};
-use crate::group::{RecordSummary, digest};
+use crate::group::{RecordSummary, digest, hand_digests};
 use crate::page::KeptRecord;
 use crate::read::read_block;
 use crate::record::Record;
@@ -123,9 +123,10 @@ impl Checker<'_> {
             Vec::with_capacity(records.iter().map(|record| 512 + 2048 * record.hands.len()).sum());
         let mut listing = BlockListing { is_last, tally, records: Vec::with_capacity(records.len()) };
         for record in records {
-            let (summary, start) = (RecordSummary::of(&record), bytes.len());
+            let digests = hand_digests(&record);
+            let (summary, start) = (RecordSummary::of(&record, &digests), bytes.len());
             let page = self.cache.is_for_page.then(|| KeptRecord::new(&record));
-            let prepared = PreparedRecord::new(record, self.cache.emit);
+            let prepared = PreparedRecord::new(record, digests, self.cache.emit);
             let states_id = summary.slot().is_some_and(|slot| slot.id.is_some());
             let id = if states_id { RecordId::stated(&prepared.facts.id) } else { RecordId::Absent };
             let names = &prepared.names.0;
