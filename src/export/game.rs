@@ -10,8 +10,8 @@ use super::csv::IndexRow;
 use super::prepared::{PreparedHand, PreparedRecord};
 use super::{review, training};
 use crate::formats::mjai::write as mjai;
-use crate::formats::tenhou;
 use crate::formats::tenhou::write::Frame;
+use crate::formats::tenhou::{self, omissions};
 use crate::group::Part;
 use crate::model::BySeat;
 use crate::record::{LogKeys, Origin};
@@ -206,6 +206,7 @@ impl Rendered {
             let texts: Vec<_> = container.hands.iter().map(|placed| &placed.hand.text).collect();
             let bytes =
                 Frame::for_container(container.names, &container.keys, container.is_complete).around(&texts);
+            let bytes = omissions::append(bytes, container.hands.iter().map(|placed| &placed.hand.omissions));
             let path = self.add_file(Output::Games, &container.stem, bytes, rows.clone());
             self.index[rows.clone()].iter_mut().for_each(|row| row.game_file = Some(path.clone()));
         }
@@ -240,6 +241,7 @@ impl Rendered {
             for placed in of_one_record {
                 let stem = format!("{game}/{:02}-{}", placed.number, placed.hand.id);
                 let bytes = frame.around(&[&placed.hand.text]);
+                let bytes = omissions::append(bytes, std::iter::once(&placed.hand.omissions));
                 self.index[row].hand_file = Some(self.add_file(Output::Hands, &stem, bytes, row..row + 1));
                 row += 1;
             }

@@ -34,7 +34,8 @@ pub fn check_keys(record: &Record) -> Vec<Violation> {
 pub fn check_moves(record: &Record, recorded: &RecordedHand, faults: &mut Vec<Fault>) {
     let (hand, header) = (&recorded.hand, &record.header);
     let faces = matches!(header.rules, Rules::Mcr(_)).then(|| FlowerFaces::of(hand));
-    if let Some(faces) = &faces {
+    // A log that has its flowers and false wins is written just as it is.
+    if let (Some(faces), None) = (&faces, &record.keys) {
         add_lost_moves(hand, header, faces, faults);
     }
     add_ambiguous_calls(hand, header, faces.as_ref(), faults);
@@ -51,9 +52,12 @@ pub fn check_moves(record: &Record, recorded: &RecordedHand, faults: &mut Vec<Fa
 /// The round, the scores and the count of indicators, which need no replay.
 pub fn check_numbers(record: &Record, recorded: &RecordedHand, faults: &mut Vec<Fault>) {
     // A Chinese Official record's indicators and scores are paipu's own making, and its review copy mends them.
-    if matches!(record.header.rules, Rules::Riichi(_)) || recorded.wording.is_some() {
+    let is_riichi = matches!(record.header.rules, Rules::Riichi(_));
+    if is_riichi || recorded.wording.is_some() || record.keys.is_some() {
         let log = LogHand::of_moves(record, recorded);
-        add_missing_indicators(&log.hand, faults);
+        if is_riichi || recorded.wording.is_some() {
+            add_missing_indicators(&log.hand, faults);
+        }
         add_scores_and_round(&log.hand, &record.header, faults);
     }
 }

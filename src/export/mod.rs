@@ -23,6 +23,7 @@ pub(crate) mod hand_result;
 pub(crate) mod limits;
 mod mapping;
 mod mortal;
+mod omissions;
 pub(crate) mod prepared;
 mod review;
 mod stand_in;
@@ -35,14 +36,19 @@ pub(crate) use url::url_of_json;
 pub use url::{Page, url};
 
 use crate::formats::mjai::write as mjai_writer;
-use crate::formats::tenhou::write::Frame;
+use crate::formats::tenhou::{self, write::Frame};
 use crate::record::{Origin, Record};
 
 /// The record's hands as one tenhou.net/6 JSON document.
 pub fn tenhou_json(record: &Record) -> Vec<u8> {
-    let texts: Vec<_> = record.hands.iter().map(|hand| LogHand::of(record, hand).text()).collect();
+    let written = |hand| {
+        let log = LogHand::of(record, hand);
+        (log.text(), omissions::entry(record, hand, &log))
+    };
+    let (texts, entries): (Vec<_>, Vec<_>) = record.hands.iter().map(written).unzip();
     let is_complete = matches!(record.origin, Origin::Tenhou(span) if usize::from(span.hands) == texts.len());
-    Frame::for_container(&mapping::names(record), &mapping::keys(record), is_complete).around(&texts)
+    let frame = Frame::for_container(&mapping::names(record), &mapping::keys(record), is_complete);
+    tenhou::omissions::append(frame.around(&texts), entries.iter())
 }
 
 /// The record's hands, whole, as the mjai events that mjai-reviewer makes of [`tenhou_json`].

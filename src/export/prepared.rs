@@ -33,6 +33,9 @@ pub struct PreparedHand {
     /// The hand's element of `log` in Tenhou JSON.
     #[serde(with = "serde_bytes")]
     pub text: Vec<u8>,
+    /// Its entry in the key for what Tenhou's format leaves out; empty if it has none.
+    #[serde(with = "serde_bytes")]
+    pub(super) omissions: Vec<u8>,
     pub(super) result: HandResult,
     pub(super) review: ReviewText,
     /// What ended the review copy early, or left the hand without one.
@@ -86,6 +89,7 @@ impl PreparedHand {
             place: recorded.place,
             id: recorded.hand.id,
             text: whole.text(),
+            omissions: super::omissions::entry(record, recorded, &whole),
             result: HandResult::of(&recorded.hand, &record.header, mapping::rotation(&recorded.hand)),
             review,
             review_cut,

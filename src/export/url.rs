@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use super::mapping::{self, LogHand};
 use crate::formats::tenhou::write::Frame;
-use crate::formats::tenhou::{URL_FRAGMENT, URL_LIMIT};
+use crate::formats::tenhou::{URL_FRAGMENT, URL_LIMIT, omissions};
 use crate::model::Worth;
 use crate::record::{Note, Record, RecordedHand};
 
@@ -27,10 +27,10 @@ pub fn url(page: Page, record: &Record, hand: &RecordedHand) -> String {
     url_of_json(page, &frame.around(&[LogHand::of(record, hand).text()]))
 }
 
-/// The link for the content of a hand file.
+/// The link for the content of a hand file, less the key that only paipu reads.
 pub fn url_of_json(page: Page, json: &[u8]) -> String {
     let number = if page == Page::Viewer { 5 } else { 6 };
-    format!("https://tenhou.net/{number}/{URL_FRAGMENT}{}", percent_encode(json, ESCAPED))
+    format!("https://tenhou.net/{number}/{URL_FRAGMENT}{}", percent_encode(&omissions::strip(json), ESCAPED))
 }
 
 /// The link's length, if that is past the limit.

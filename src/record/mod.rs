@@ -122,6 +122,13 @@ impl RecordedHand {
         }
     }
 
+    /// The same hand with events that its document does not list. `listed` has, for each event of `hand`, the
+    /// index of the listed one that it is or follows.
+    pub(crate) fn with_more_events(&self, hand: Hand, listed: Vec<usize>) -> Self {
+        let map = MoreEvents { listed, map: Arc::clone(&self.map) };
+        Self { rows_before: self.rows_before, ..Self::new(self.place, hand, map) }
+    }
+
     /// Where that part of the hand stands in its document.
     pub fn locate(&self, spot: Spot) -> Location {
         self.map.locate(spot)
@@ -131,6 +138,21 @@ impl RecordedHand {
 /// A reader's way from the parts of a hand back to its document.
 pub(crate) trait SourceMap: Debug + Send + Sync {
     fn locate(&self, spot: Spot) -> Location;
+}
+
+#[derive(Debug)]
+struct MoreEvents {
+    listed: Vec<usize>,
+    map: Arc<dyn SourceMap>,
+}
+
+impl SourceMap for MoreEvents {
+    fn locate(&self, spot: Spot) -> Location {
+        self.map.locate(match spot {
+            Spot::Event(index) => self.listed.get(index).map_or(Spot::Whole, |&listed| Spot::Event(listed)),
+            spot => spot,
+        })
+    }
 }
 
 #[derive(Debug)]

@@ -24,6 +24,7 @@ mod mjlog;
 mod mjlog_builder;
 #[cfg(unix)]
 mod nights;
+mod omissions;
 mod packing;
 #[cfg(unix)]
 mod pipes;

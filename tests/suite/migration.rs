@@ -30,6 +30,10 @@ fn set_time(sandbox: &Sandbox, path: &str, time: SystemTime) {
     fs::File::options().write(true).open(sandbox.path(path)).unwrap().set_modified(time).unwrap();
 }
 
+fn has_only_gained_a_key(old: &[u8], new: &[u8]) -> bool {
+    new.starts_with(&[&old[..old.len() - 1], br#","paipu":["#].concat())
+}
+
 /// The reviewer cannot be started, so this passes only if no review is due.
 fn assert_reviews_are_finished(sandbox: &Sandbox) {
     sandbox.run("review out --player B --reviewer ./nowhere").exits(0).says("Reviewed 0 files");
@@ -37,13 +41,20 @@ fn assert_reviews_are_finished(sandbox: &Sandbox) {
 }
 
 #[test]
-fn nothing_is_rewritten_and_finished_reviews_stay_finished() {
+fn only_files_that_gain_their_flowers_are_rewritten_and_finished_reviews_stay_finished() {
     for is_review_first in [false, true] {
         let sandbox = old_folder();
         if is_review_first {
             assert_reviews_are_finished(&sandbox);
         }
-        assert_eq!(rewritten(&sandbox, EVERYTHING, 0), [""; 0]);
+        let before = sandbox.out();
+        let paths = rewritten(&sandbox, EVERYTHING, 0);
+        assert_eq!(paths.len(), 5);
+        for path in paths {
+            assert!(
+                path.contains("FmFLOUeq") && has_only_gained_a_key(&before[&path], &sandbox.out()[&path])
+            );
+        }
         sandbox.convert(EVERYTHING).exits(0).says("3 games up to date already").says("Kept 4 outputs");
         assert_reviews_are_finished(&sandbox);
         assert!(!sandbox.path("out/.paipu/ledger").exists());
@@ -97,7 +108,7 @@ fn hands_whose_inputs_went_before_the_migration_are_not_lost() {
     sandbox.write("in/gone.json", fs::read(fixture("broken/furiten.json")).unwrap());
     sandbox.convert(EVERYTHING).exits(0);
     let after = sandbox.out();
-    assert!(before.iter().all(|(path, bytes)| after[path] == *bytes));
+    assert!(before.iter().all(|(path, old)| after[path] == *old || has_only_gained_a_key(old, &after[path])));
     assert_eq!(sandbox.rows("inputs-gone").len(), 3);
 }
 

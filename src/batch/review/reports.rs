@@ -12,6 +12,7 @@ use super::setup::{Setup, as_bytes};
 use crate::batch::error::{IoContext, Result};
 use crate::batch::out_dir::OutDir;
 use crate::batch::store::{Stamp, Store, StoredReview};
+use crate::formats::tenhou::omissions;
 use crate::group::digest;
 use crate::model::Seat;
 
@@ -89,8 +90,9 @@ impl Reports<'_> {
     fn judge_migrated(&self, job: &Job, made_from: u64, inputs: &[u64], length: u64) -> Option<bool> {
         let was_reviewed = |input: &u64| digest(&(input, as_bytes(self.arguments), length)) | 1 == made_from;
         let files = [Some(&job.file), job.review_file.as_ref()].into_iter().flatten();
-        let now: Vec<_> =
-            files.flat_map(|file| Stamp::of_file(&self.out.path(file))).map(|stamp| stamp.checksum).collect();
+        // That release wrote no omissions, and no riichi engine gets them.
+        let checksum = |bytes: Vec<u8>| Stamp::of(&omissions::strip(&bytes)).checksum;
+        let now: Vec<_> = files.flat_map(|file| fs::read(self.out.path(file))).map(checksum).collect();
         if now.iter().any(was_reviewed) {
             return Some(true);
         }

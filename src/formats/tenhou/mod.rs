@@ -2,6 +2,7 @@
 
 mod keys;
 pub mod mcr_points;
+pub mod omissions;
 pub mod read;
 mod result_text;
 mod spelling;

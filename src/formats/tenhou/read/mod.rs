@@ -4,6 +4,7 @@ mod hand;
 mod header;
 mod moves;
 mod order;
+mod restore;
 mod result;
 mod wire;
 
@@ -54,6 +55,7 @@ impl Document<'_> {
             span.push(hand::read(wire, place, &mut record));
         }
         record.origin = Origin::Tenhou(span);
+        restore::restore(&mut record);
         Some(record)
     }
 }

@@ -1,0 +1,103 @@
+//! The key `paipu`, by which a container has the flowers, false wins and minimum of its records.
+
+use paipu::model::{Action, Event, Hand, Rules};
+use paipu::record::Record;
+use paipu::{Output, read_records};
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, codes, convert, fixture_json, game, output};
+
+pub fn record(document: &Value) -> Record {
+    read_records("x.json", document.to_string().as_bytes()).next().unwrap()
+}
+
+/// The moves by their seat's place after the dealer, and the tiles that each was dealt.
+fn play(hand: &Hand) -> Vec<String> {
+    let moves = hand.events.iter().filter(|event| event.action != Action::Win);
+    let describe = |Event { seat, action }: &Event| match action {
+        Action::Meld(_) => format!("{} {action}", seat.turns_after(hand.dealer)),
+        _ => format!("{} {action:?}", seat.turns_after(hand.dealer)),
+    };
+    let dealt = (0..4).map(|turns| hand.dealer.plus(turns)).map(|seat| {
+        let tiles = paipu::model::Tile::sorted(hand.deal[seat]);
+        format!("{tiles:?} {} {}", hand.penalties[seat], hand.outcome.deltas()[seat])
+    });
+    dealt.chain(moves.map(describe)).collect()
+}
+
+#[test]
+fn a_container_is_read_back_as_the_hands_that_were_played() {
+    let (mut false_wins, mut discarded_flowers) = (0, 0);
+    for records in (0..12).map(game) {
+        let conversion = convert(json!(records));
+        let containers = conversion.files.iter().filter(|file| file.kind == Output::Games);
+        for (file, records) in containers.zip(records.chunks(4)) {
+            let container = read_records("x.json", &file.bytes[..]).next().unwrap();
+            assert_eq!(container.hands.len(), 4);
+            for (again, source) in container.hands.iter().zip(records.iter().map(record)) {
+                assert_eq!(play(&again.hand), play(&source.hands[0].hand));
+                assert_eq!(container.header.rules, source.header.rules);
+                for event in &again.hand.events {
+                    false_wins += usize::from(event.action == Action::FalseWin);
+                    discarded_flowers +=
+                        usize::from(matches!(event.action, Action::Discard { tile, .. } if tile.is_flower()));
+                }
+            }
+            assert!(paipu::export::tenhou_json(&container) == file.bytes, "{}", file.path);
+        }
+    }
+    assert!(false_wins > 0 && discarded_flowers > 0);
+}
+
+#[test]
+fn the_tables_minimum_is_kept_and_checked() {
+    let mut source =
+        game(0).into_iter().find(|record| record["step"]["b"].as_u64().unwrap() & 15 != 0).unwrap();
+    source["step"]["g"]["l"] = 300.into();
+    let container = output(&convert(&source), Output::Games);
+    assert_eq!(container["paipu"][0]["minimum"], 300);
+    assert!(matches!(record(&container).header.rules, Rules::Mcr(rules) if rules.minimum_fan == 300));
+    assert!(codes(&convert(&container)).contains(&"fan-minimum"));
+}
+
+#[test]
+fn only_containers_and_hand_files_have_the_key() {
+    let sandbox = Sandbox::with(&[fixture_json("broken/false-win.json")]);
+    sandbox.convert("").exits(0);
+    for (path, bytes) in sandbox.out().into_iter().filter(|(path, _)| path.ends_with(".json")) {
+        let log: Value = serde_json::from_slice(&bytes).unwrap();
+        assert_eq!(log["paipu"][0]["false_wins"].is_array(), !path.starts_with("review/"), "{path}");
+    }
+    let link = sandbox.run("url in").exits(0).stdout;
+    assert!(link.contains("%22log%22") && !link.contains("paipu"));
+    assert_eq!(sandbox.run("url out/games").exits(0).stdout, link);
+}
+
+#[test]
+fn a_key_that_does_not_fit_is_left_out_with_a_warning() {
+    let container = output(&convert(json!(game(0)[..4])), Output::Games);
+    let first = container["paipu"][0]["flowers"][0].clone();
+    for (pointer, value) in [
+        ("/paipu", json!("text")),
+        ("/paipu/3/hand", json!("S1")),
+        ("/paipu/1/moves", json!(7)),
+        ("/paipu/0/flowers/0", json!([9999, 0])),
+        ("/paipu/0/flowers/0", json!([0, 8])),
+        ("/paipu/0/flowers/0", json!([60, 0, 55])),
+        ("/paipu/0/flowers/1", first),
+    ] {
+        let mut edited = container.clone();
+        *edited.pointer_mut(pointer).unwrap() = value;
+        let conversion = convert(&edited);
+        assert_eq!(codes(&conversion)[0], "field-defaulted", "{pointer}");
+        let written = output(&conversion, Output::Games);
+        assert_eq!((&written["log"], written.get("paipu")), (&container["log"], None));
+    }
+
+    // The other hands do not depend on one that is taken out.
+    let mut shorter = container;
+    shorter["log"].as_array_mut().unwrap().remove(1);
+    let written = output(&convert(&shorter), Output::Games);
+    shorter["paipu"].as_array_mut().unwrap().remove(1);
+    assert_eq!(written, shorter);
+}
