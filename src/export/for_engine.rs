@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::mapping::{self, LogHand};
-use super::{akochan, limits, mortal, review, stand_in};
-use crate::formats::tenhou::write::Frame;
+use super::{akochan, limits, mortal, omissions, review, stand_in};
+use crate::formats::tenhou::{self, write::Frame};
 use crate::model::{Action, Hand, HandId, MeldKind, Rules, Seat};
 use crate::record::{Record, RecordedHand};
 use crate::rules::Position;
@@ -76,17 +76,23 @@ impl Audience<'_> {
         if chosen.is_empty() {
             return Err(Unfit::NoHandChosen);
         }
-        let hands: Vec<_> =
-            chosen.into_iter().filter_map(|recorded| self.hand(container, recorded)).collect();
-        let judged_by = if self.engine == Engine::Paipu { rules } else { mortal::RULES };
-        if !hands.iter().any(|log| has_decision(&log.hand, judged_by, self.seat)) {
+        let hands: Vec<_> = chosen.iter().filter_map(|recorded| self.hand(container, recorded)).collect();
+        let (decides, entries) = if self.engine == Engine::Paipu {
+            let entry = |(recorded, log): (&&RecordedHand, _)| omissions::entry(container, recorded, log);
+            let decides = chosen.iter().any(|recorded| has_decision(&recorded.hand, rules, self.seat));
+            (decides, chosen.iter().zip(&hands).map(entry).collect())
+        } else {
+            (hands.iter().any(|log| has_decision(&log.hand, mortal::RULES, self.seat)), Vec::new())
+        };
+        if !decides {
             return Err(Unfit::NoDecision);
         }
         // akochan plays for placement, so it has to know the game's true length.
         let keys = if self.engine == Engine::Akochan { Cow::Borrowed(&*keys) } else { review::keys(&keys) };
         let texts: Vec<_> = hands.iter().map(LogHand::text).collect();
         let is_complete = texts.len() == container.hands.len();
-        Ok(Frame::for_container(&mapping::names(container), &keys, is_complete).around(&texts))
+        let frame = Frame::for_container(&mapping::names(container), &keys, is_complete);
+        Ok(tenhou::omissions::append(frame.around(&texts), entries.iter()))
     }
 
     /// `None` if nothing is left of it.
@@ -114,7 +120,12 @@ fn has_decision(hand: &Hand, rules: Rules, seat: Seat) -> bool {
             // What is wrong with the hand is for the reviewer to say.
             return true;
         }
-        let moves = position.legal_moves(seat);
+        // The reviewer sees neither flowers nor false wins, so the table that counts is the one after them.
+        if hand.events.get(index + 1).is_some_and(|next| !mapping::is_written(next)) {
+            return false;
+        }
+        let mut moves = position.legal_moves(seat);
+        moves.retain(|action| !matches!(action, Action::Flower { .. }));
         let may_pass = position.phase().discarder() != Some(seat);
         let is_chi = |action: &Action| action.call().is_some_and(|meld| meld.kind() == MeldKind::Chi);
         let is_taken_away = match hand.events.get(index + 1) {

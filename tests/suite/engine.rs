@@ -8,16 +8,20 @@ use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
-const ENGINE: &str = env!("CARGO_BIN_EXE_paipu-engine");
+pub const ENGINE: &str = env!("CARGO_BIN_EXE_paipu-engine");
 const KONG: u64 = 42;
 const WIN: u64 = 43;
 const PASS: u64 = 45;
 
 /// The exit status and every line of the answer.
 fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (Option<i32>, Vec<Value>) {
+    run_command(Command::new(ENGINE).args(arguments), input)
+}
+
+pub fn run_command(engine: &mut Command, input: impl AsRef<[u8]>) -> (Option<i32>, Vec<Value>) {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();
-    let output = Command::new(ENGINE).args(arguments).stdin(file).output().unwrap();
+    let output = engine.stdin(file).output().unwrap();
     let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap);
     (output.status.code(), lines.collect())
 }

@@ -41,6 +41,8 @@ mod remembering;
 #[cfg(unix)]
 mod rerun;
 mod results;
+#[cfg(unix)]
+mod review_advice;
 mod review_copies;
 #[cfg(unix)]
 mod review_logs;

@@ -31,6 +31,9 @@ use crate::model::Seat;
 
 /// The name of paipu's own engine.
 const OWN_ENGINE: &str = "paipu-engine";
+/// The environment variable that names the reviewer's log to `paipu-engine`. mjai-reviewer passes its
+/// environment on, but nothing of the log besides the moves.
+pub const LOG_VARIABLE: &str = "PAIPU_LOG";
 
 /// The options of [`review`].
 #[derive(Clone, Debug)]
@@ -120,6 +123,9 @@ pub struct Review {
     pub error: String,
     /// Where an edited report was put before it was made again. It is no column of the table.
     pub put_aside: Option<PathBuf>,
+    /// Whether paipu's engine had to do without the flowers, the false wins and the minimum, which the files
+    /// of earlier releases and of other tools lack. It is no column of the table.
+    pub lacks_table_facts: bool,
 }
 
 /// Reviews each of the selected files that has no report from this engine and these arguments yet. A review

@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::setup::Setup;
-use super::{Outcome, ReviewOptions};
+use super::{LOG_VARIABLE, Outcome, ReviewOptions};
 use crate::batch::error::{Error, IoContext, Result};
 use crate::batch::observer::{Observer, keep_going};
 use crate::model::Seat;
@@ -37,7 +37,8 @@ pub fn run(
 ) -> Result<Option<(Outcome, String)>> {
     let mut command = Command::new(&options.reviewer);
     // An absolute path cannot be taken for an option.
-    command.arg("-i").arg(path::absolute(log).reading(log)?);
+    let log = path::absolute(log).reading(log)?;
+    command.arg("-i").arg(&log).env(LOG_VARIABLE, &log);
     command.arg("-o").arg(path::absolute(report).writing(report)?);
     command.arg("-a").arg(seat.index().to_string()).args(&setup.arguments);
     // A backtrace would bury the error.

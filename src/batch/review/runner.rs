@@ -10,6 +10,7 @@ use super::{Engine, Outcome, Review, ReviewOptions};
 use crate::batch::error::{Error, IoContext, Result};
 use crate::batch::observer::{Observer, keep_going};
 use crate::export::for_engine::Audience;
+use crate::formats::tenhou::omissions;
 use crate::model::{Rules, Seat};
 use crate::record::Record;
 use crate::{Severity, parse_records};
@@ -52,13 +53,17 @@ impl<'a> Runner<'a> {
             report: None,
             error,
             put_aside: None,
+            lacks_table_facts: false,
         };
-        let with_report = |outcome, path| Review { report: Some(path), ..row((outcome, String::new())) };
         let &[seat] = &job.seats[..] else {
             let named = format!("{} players of this game are named {:?}", job.seats.len(), job.player);
             return Ok(row((Outcome::Failed, named + "; run mjai-reviewer yourself, with -a and the seat")));
         };
         let log = self.log(job, seat);
+        let lacks_table_facts =
+            setup.engine == Engine::Paipu && log.as_ref().is_ok_and(|log| omissions::strip(log) == &log[..]);
+        let with_report =
+            |outcome, path| Review { report: Some(path), lacks_table_facts, ..row((outcome, String::new())) };
         let (log, path) = match (self.reports.place(job, seat, log.as_deref().ok())?, log) {
             (Some(Place { path, is_finished: true }), _) if !self.options.force => {
                 return Ok(with_report(Outcome::Unchanged, path));

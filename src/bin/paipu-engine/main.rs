@@ -1,13 +1,17 @@
 //! `paipu-engine`: the Chinese Official engine, as mjai-reviewer expects Mortal to behave.
 
+mod recorded;
 mod reply;
 mod session;
 
 use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
+use paipu::batch::review::LOG_VARIABLE;
 use paipu::model::{McrRules, Seat};
+use recorded::Log;
 use serde_json::json;
 use session::{Refusal, Session};
 
@@ -17,7 +21,8 @@ const LONGEST_LINE: u64 = 1 << 16;
 /// Advises one seat of a Chinese Official game.
 ///
 /// It reads one mjai event a line, and answers each with a line: its move, and the value of every other one.
-/// Run it as `mjai-reviewer -e mortal --mortal-exe paipu-engine`.
+/// Run it as `mjai-reviewer -e mortal --mortal-exe paipu-engine`. If the variable PAIPU_LOG names the reviewer's
+/// log, the flowers, false wins and minimum are taken from there.
 #[derive(Parser)]
 #[command(name = "paipu-engine", version)]
 struct Arguments {
@@ -35,7 +40,19 @@ struct Arguments {
 fn main() -> ExitCode {
     let Arguments { seat, minimum_fan, no_flowers } = Arguments::parse();
     let rules = McrRules { minimum_fan, has_flowers: !no_flowers, ..McrRules::default() };
-    match serve(Session::new(Seat::from(seat), rules), io::stdin().lock(), io::stdout().lock()) {
+    let path = std::env::var_os(LOG_VARIABLE).unwrap_or_default();
+    let log = match if path.is_empty() { Ok(None) } else { Log::read(Path::new(&path)).map(Some) } {
+        Ok(log) => log,
+        Err(reason) => {
+            eprintln!("paipu-engine: cannot read {}, which {LOG_VARIABLE} names: {reason}", path.display());
+            return ExitCode::from(2);
+        }
+    };
+    match serve(
+        Session::new(Seat::from(seat), rules, log.filter(Log::is_whole)),
+        io::stdin().lock(),
+        io::stdout().lock(),
+    ) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,

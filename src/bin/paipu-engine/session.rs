@@ -1,17 +1,22 @@
 //! Follows a game's events from one seat.
 
+use paipu::batch::review::LOG_VARIABLE;
 use paipu::mjai::{BadLine, Line};
 use paipu::model::{Action, Event, Kind, McrRules, Meld, MeldKind, Rules, Seat, Tile};
 use paipu::rules::{Illegal, Position};
 use serde_json::{Value, json};
 
+use crate::recorded::{Log, Replay};
 use crate::reply;
 
 pub struct Session {
     seat: Seat,
     rules: McrRules,
-    /// The seat's view of the hand that is being played.
+    /// The seat's view of the hand that is being played, as the events show it.
     position: Option<Position>,
+    log: Option<Log>,
+    /// The same hand as the log has it.
+    replay: Option<Replay>,
     hands: usize,
 }
 
@@ -24,6 +29,8 @@ pub enum Refusal {
     Malformed(#[from] BadLine),
     #[error("player {} {}, but {reason}", event.seat.index(), event.action)]
     Illegal { event: Event, reason: Illegal },
+    #[error("the log that {LOG_VARIABLE} names goes otherwise")]
+    NotInLog,
     #[error("no hand is being played")]
     NoHand,
     #[error("the advised seat's own tiles are hidden")]
@@ -33,8 +40,8 @@ pub enum Refusal {
 }
 
 impl Session {
-    pub fn new(seat: Seat, rules: McrRules) -> Self {
-        Self { seat, rules, position: None, hands: 0 }
+    pub fn new(seat: Seat, rules: McrRules, log: Option<Log>) -> Self {
+        Self { seat, rules, position: None, log, replay: None, hands: 0 }
     }
 
     pub fn answer(&mut self, json: &[u8]) -> Result<Value, Refusal> {
@@ -42,6 +49,7 @@ impl Session {
             Line::StartHand(hand) => {
                 self.position = None;
                 hand.deal[self.seat].iter().try_for_each(|&tile| check_own(tile))?;
+                self.replay = self.log.as_mut().map(|log| log.replay(&hand, self.seat)).transpose()?;
                 self.position = Some(Position::new(&hand, Rules::Mcr(self.rules)).seen_by(self.seat));
                 self.hands += 1;
             }
@@ -70,8 +78,14 @@ impl Session {
             Action::Discard { tile, .. } if tile.is_red() => return Err(Refusal::Riichi("a red five")),
             _ => {}
         }
-        position.play(event).map_err(|reason| Refusal::Illegal { event, reason })?;
-        Ok(reply::to(position, self.seat))
+        let mut next = position.clone();
+        next.play(event).map_err(|reason| Refusal::Illegal { event, reason })?;
+        self.replay.iter_mut().try_for_each(|replay| replay.follow(event))?;
+        *position = next;
+        Ok(match &self.replay {
+            Some(replay) => reply::to_recorded(replay, position, self.seat),
+            None => reply::to(position, self.seat),
+        })
     }
 
     /// The last line. The reviewer wants the chances of each placing, which this engine does not judge.

@@ -190,6 +190,13 @@ pub fn reviews(mut text: impl Write, reviews: &[Review], out: &Path) -> io::Resu
     for (reason, files) in skipped {
         writeln!(text, "Skipped {}: {reason}.", count(files, "file"))?;
     }
+    if let files @ 1.. = reviews.iter().filter(|review| review.lacks_table_facts).count() {
+        let files = count(files as u64, "file");
+        writeln!(
+            text,
+            "Assumed 8 fan and no false win for {files}; to have the true ones, convert again from the records."
+        )?;
+    }
     let (reviewed, unchanged) =
         (count(with(&[Outcome::Reviewed]).count() as u64, "file"), with(&[Outcome::Unchanged]).count());
     writeln!(text, "Reviewed {reviewed}; {unchanged} reviewed already, {} failed.", failed.count())?;
