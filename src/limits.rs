@@ -8,7 +8,7 @@ pub const SCRIPT_BYTES: usize = 1 << 20;
 pub const TEXT_BYTES: usize = 1024;
 /// Bytes of all of a Tenhou log's other keys, such as `title`. Every hand file repeats them.
 pub const EXTRA_BYTES: usize = 16 << 10;
-/// Levels of JSON or XML nesting. serde_json enforces the same number.
+/// Levels of JSON or XML nesting.
 pub const NESTING: usize = 128;
 /// Actions of one tziakcha hand, or moves of one mjlog hand.
 pub const ACTIONS: usize = 2000;

@@ -1,11 +1,10 @@
 //! mjai's spellings: the names of tiles, and one event a line.
 
-use arrayvec::ArrayVec;
-use serde::Deserialize;
 use serde::de::Error as _;
 
-use crate::formats::field::{Field, Shape, Text};
-use crate::model::{Action, Event, Hand, HandId, Kind, Meld, MeldKind, Seat, Tile};
+use super::fields::{Fields, required, seat, tile, tiles};
+use crate::formats::field::{Field, only_value};
+use crate::model::{Action, Event, Hand, Kind, Meld, MeldKind, Seat, Tile};
 
 #[rustfmt::skip]
 const KINDS: [&str; Kind::COUNT] = [
@@ -96,182 +95,53 @@ pub enum BadLine {
 impl Line {
     /// Reads one line. Fields that it has no use for may hold anything.
     pub fn parse(json: &[u8]) -> Result<Self, BadLine> {
-        let head: Head = serde_json::from_slice(json)?;
-        let moved = |action| head.actor().map(|seat| Self::Move(Event { seat, action }));
-        let consumed = || serde_json::from_slice(json).map(|Consumed { consumed }| consumed);
-        let called = |kind| {
-            let Target { target } = serde_json::from_slice(json)?;
-            meld(kind, head.actor()?, target.0, head.tile()?, &consumed()?)
+        let fields = match only_value::<Fields>(json) {
+            Ok(Field::Is(fields)) => fields,
+            other => {
+                // serde_json's error is the one that this type gives out.
+                serde_json::from_slice::<serde_json::Value>(json)?;
+                let found = other.map_or_else(|error| error.reason, |value| value.mismatch());
+                return Err(serde_json::Error::custom(found).into());
+            }
         };
-        Ok(match head.kind {
-            Type::StartGame => Self::StartGame,
-            Type::StartKyoku => Self::StartHand(Box::new(serde_json::from_slice::<Start>(json)?.hand()?)),
-            Type::Tsumo => moved(Action::Draw(head.tile()?))?,
-            Type::Dahai => {
-                let (tile, &tsumogiri) = (head.tile()?, required(&head.tsumogiri, "tsumogiri")?);
+        let actor = || seat(&fields.actor, "actor");
+        let (pai, consumed) = (|| tile(&fields.pai, "pai"), || tiles(&fields.consumed, "consumed"));
+        let moved = |action| actor().map(|seat| Self::Move(Event { seat, action }));
+        let called = |kind| meld(kind, actor()?, seat(&fields.target, "target")?, pai()?, &consumed()?);
+        Ok(match &**required(&fields.kind, "type")? {
+            "tsumo" => moved(Action::Draw(pai()?))?,
+            "dahai" => {
+                let (tile, &tsumogiri) = (pai()?, required(&fields.tsumogiri, "tsumogiri")?);
                 moved(Action::Discard { tile, tsumogiri, riichi: false })?
             }
-            Type::Chi => called(MeldKind::Chi)?,
-            Type::Pon => called(MeldKind::Pon)?,
-            Type::Daiminkan => called(MeldKind::OpenKan)?,
-            Type::Kakan => {
-                meld(MeldKind::AddedKan, head.actor()?, head.actor()?, head.tile()?, &consumed()?)?
-            }
-            Type::Ankan => match &consumed()?[..] {
-                tiles if tiles == [Named(Tile::HIDDEN); 4] => Self::HiddenKan(head.actor()?),
-                [rest @ .., last] => meld(MeldKind::ClosedKan, head.actor()?, head.actor()?, last.0, rest)?,
+            "chi" => called(MeldKind::Chi)?,
+            "pon" => called(MeldKind::Pon)?,
+            "daiminkan" => called(MeldKind::OpenKan)?,
+            "kakan" => meld(MeldKind::AddedKan, actor()?, actor()?, pai()?, &consumed()?)?,
+            "ankan" => match &consumed()?[..] {
+                tiles if tiles == [Tile::HIDDEN; 4] => Self::HiddenKan(actor()?),
+                [rest @ .., last] => meld(MeldKind::ClosedKan, actor()?, actor()?, *last, rest)?,
                 [] => return Err(BadLine::NoMeld),
             },
-            Type::Nukidora => moved(Action::North)?,
-            Type::Hora => moved(Action::Win)?,
-            Type::Reach => Self::Riichi(head.actor()?),
-            Type::ReachAccepted => Self::RiichiAccepted,
-            Type::Dora => Self::Indicator(serde_json::from_slice::<Dora>(json)?.dora_marker.0),
-            Type::Ryukyoku => Self::NoWin,
-            Type::EndKyoku => Self::EndHand,
-            Type::EndGame => Self::EndGame,
-            Type::None => Self::Nothing,
+            "nukidora" | "kita" => moved(Action::North)?,
+            "hora" => moved(Action::Win)?,
+            "reach" => Self::Riichi(actor()?),
+            "reach_accepted" => Self::RiichiAccepted,
+            "dora" => Self::Indicator(tile(&fields.indicator, "dora_marker")?),
+            "ryukyoku" => Self::NoWin,
+            "start_game" => Self::StartGame,
+            "start_kyoku" => Self::StartHand(Box::new(fields.hand()?)),
+            "end_kyoku" => Self::EndHand,
+            "end_game" => Self::EndGame,
+            "none" => Self::Nothing,
+            other => return Err(serde_json::Error::custom(format_args!("unknown type `{other:.40}`")).into()),
         })
     }
 }
 
-fn meld(kind: MeldKind, seat: Seat, giver: Seat, tile: Tile, consumed: &[Named]) -> Result<Line, BadLine> {
-    // A fourth tile is kept, so that the meld refuses it.
-    let rest: ArrayVec<Tile, 4> = consumed.iter().take(4).map(|tile| tile.0).collect();
-    let meld = Meld::new(kind, giver, tile, &rest).ok_or(BadLine::NoMeld)?;
+fn meld(kind: MeldKind, seat: Seat, giver: Seat, tile: Tile, consumed: &[Tile]) -> Result<Line, BadLine> {
+    let meld = Meld::new(kind, giver, tile, consumed).ok_or(BadLine::NoMeld)?;
     Ok(Line::Move(Event { seat, action: Action::Meld(meld) }))
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Type {
-    StartGame,
-    StartKyoku,
-    Tsumo,
-    Dahai,
-    Chi,
-    Pon,
-    Daiminkan,
-    Kakan,
-    Ankan,
-    #[serde(alias = "kita")]
-    Nukidora,
-    Hora,
-    Reach,
-    ReachAccepted,
-    Dora,
-    Ryukyoku,
-    EndKyoku,
-    EndGame,
-    None,
-}
-
-/// An event's type, and all that a draw or a discard has. Nine lines in ten are those, so only the
-/// other types are read again for their own fields. serde's tagged enums copy every field first.
-#[derive(Deserialize)]
-#[serde(expecting = "an mjai event", bound(deserialize = "'a: 'de"))]
-struct Head<'a> {
-    #[serde(rename = "type")]
-    kind: Type,
-    #[serde(default)]
-    actor: Field<i64>,
-    #[serde(default, borrow)]
-    pai: Field<Text<'a>>,
-    #[serde(default)]
-    tsumogiri: Field<bool>,
-}
-
-impl Head<'_> {
-    fn actor(&self) -> serde_json::Result<Seat> {
-        let actor = Actor::try_from(*required(&self.actor, "actor")?);
-        actor.map(|actor| actor.0).map_err(serde_json::Error::custom)
-    }
-
-    fn tile(&self) -> serde_json::Result<Tile> {
-        known_tile(required(&self.pai, "pai")?).map_err(serde_json::Error::custom)
-    }
-}
-
-fn required<'a, 'de, T: Shape<'de>>(field: &'a Field<T>, key: &'static str) -> serde_json::Result<&'a T> {
-    match field {
-        Field::Is(value) => Ok(value),
-        Field::Absent => Err(serde_json::Error::missing_field(key)),
-        Field::Wrong(_) => Err(serde_json::Error::custom(format_args!("in `{key}`, {}", field.mismatch()))),
-    }
-}
-
-#[derive(Deserialize)]
-struct Consumed {
-    consumed: Vec<Named>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    target: Actor,
-}
-
-#[derive(Deserialize)]
-struct Dora {
-    dora_marker: Named,
-}
-
-#[derive(Deserialize)]
-struct Start {
-    bakaze: Named,
-    kyoku: u8,
-    #[serde(default)]
-    honba: u8,
-    oya: Actor,
-    tehais: Vec<Vec<Named>>,
-}
-
-impl Start {
-    fn hand(self) -> Result<Hand, BadLine> {
-        let wind = (0..4).find(|&wind| self.bakaze.0 == Tile::plain(Kind::wind(wind)));
-        let wind = wind.filter(|_| (1..=4).contains(&self.kyoku)).ok_or(BadLine::NoRound)?;
-        if !(3..=4).contains(&self.tehais.len()) {
-            return Err(BadLine::Hands(self.tehais.len()));
-        }
-        let mut deal = Hand::HIDDEN_DEAL;
-        for (seat, tiles) in Seat::ALL.into_iter().zip(&self.tehais) {
-            match <[Named; 13]>::try_from(&tiles[..]) {
-                Ok(tiles) => deal[seat] = tiles.map(|tile| tile.0),
-                // The empty seat of a table of three.
-                Err(_) if seat.index() == 3 && tiles.is_empty() => {}
-                Err(_) => return Err(BadLine::StartingTiles(tiles.len())),
-            }
-        }
-        let id = HandId { round: 4 * wind + self.kyoku - 1, honba: self.honba };
-        Ok(Hand { dealer: self.oya.0, ..Hand::new(id, deal) })
-    }
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "i64")]
-struct Actor(Seat);
-
-impl TryFrom<i64> for Actor {
-    type Error = String;
-
-    fn try_from(number: i64) -> Result<Self, String> {
-        Seat::new(number).map(Self).ok_or_else(|| format!("{number} is no seat"))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
-struct Named(Tile);
-
-impl TryFrom<String> for Named {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        known_tile(&name).map(Self)
-    }
-}
-
-fn known_tile(name: &str) -> Result<Tile, String> {
-    tile_named(name).ok_or_else(|| format!("{name:.20?} is no tile"))
 }
 
 #[cfg(test)]

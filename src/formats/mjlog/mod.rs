@@ -41,7 +41,7 @@ pub fn read(stem: &str, bytes: &[u8], mut start: Position, out: &mut Collector) 
 }
 
 fn read_game(stem: &str, bytes: &[u8], start: Position) -> Record {
-    let text = match std::str::from_utf8(bytes) {
+    let text = match simdutf8::basic::from_utf8(bytes) {
         Ok(text) => text,
         Err(_) if is_web_page(bytes) => return web_page(),
         Err(_) => {
@@ -118,6 +118,6 @@ fn web_page() -> Record {
 }
 
 pub fn parse_only(bytes: &[u8]) {
-    let mut xml = quick_xml::Reader::from_str(std::str::from_utf8(bytes).unwrap_or_default());
+    let mut xml = quick_xml::Reader::from_str(simdutf8::basic::from_utf8(bytes).unwrap_or_default());
     while !matches!(std::hint::black_box(xml.read_event()), Ok(Event::Eof) | Err(_)) {}
 }

@@ -212,8 +212,8 @@ impl<'a> Blocks<'a> {
         let (blanks, text) = self.pending.split_at(skip_blanks(&self.pending, 0));
         let start = self.start.after(blanks);
         let (code, message) = match json::skim(text) {
-            Err(error) if !error.is_eof() && matches!(text, [b'{' | b'[', ..]) => {
-                json::explain(&text[..json::offset_of(text, &error)], &error, start)
+            Err(error) if !error.is_cut_off() && matches!(text, [b'{' | b'[', ..]) => {
+                json::explain(&text[..error.offset], &error, start)
             }
             _ => {
                 let limit = limits::DOCUMENT_BYTES >> 20;

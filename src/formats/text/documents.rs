@@ -7,6 +7,7 @@ use super::collector::Collector;
 use super::cuts::OpenList;
 use super::position::{BYTE_ORDER_MARK, Position, not_unicode, skip_blanks};
 use super::{json, links, stem};
+use crate::formats::field::Parsed;
 use crate::record::Record;
 use crate::violation::{At, Code, Location, excerpt};
 
@@ -175,7 +176,7 @@ impl<'a> Scanner<'a, '_> {
     fn value(
         &mut self,
         is_in_indented_list: bool,
-        read: impl Fn(&[u8], &mut Collector) -> serde_json::Result<usize>,
+        read: impl Fn(&[u8], &mut Collector) -> Parsed<usize>,
     ) -> bool {
         let mut text = self.rest();
         if self.overrun > OVERRUNS * self.text.len() {
@@ -199,10 +200,10 @@ impl<'a> Scanner<'a, '_> {
         };
         // The parser may have run on into the next line's document.
         let alone = own.trim_ascii_end();
-        let reached = skimmed.as_ref().map_or_else(|error| json::offset_of(text, error), |length| *length);
+        let reached = skimmed.as_ref().map_or_else(|error| error.offset, |length| *length);
         self.overrun += reached.saturating_sub(own.len());
         self.out.charge(2 * reached);
-        let has_run_on = json::offset_of(text, &error) > alone.len();
+        let has_run_on = error.offset > alone.len();
         let error = if has_run_on { json::skim(alone).err().unwrap_or(error) } else { error };
         let (code, message) = json::explain(own, &error, self.position());
         self.out.push(Record::unusable(code, message));

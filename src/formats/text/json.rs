@@ -1,11 +1,10 @@
 //! Parses a JSON document once, and hands it to the reader whose keys it has.
 
-use serde::Deserialize;
-use serde::de::{IgnoredAny, MapAccess};
+use serde::de::IgnoredAny;
 
 use super::collector::Collector;
 use super::position::{Position, not_unicode};
-use crate::formats::field::{Field, Object, Skip};
+use crate::formats::field::{Malformed, Object, Parsed, Parser, first_by_serde, first_value, only_value};
 use crate::formats::tenhou::read as tenhou;
 use crate::formats::tziakcha::read as tziakcha;
 use crate::limits;
@@ -19,8 +18,8 @@ struct Keys<'a> {
 }
 
 impl<'de> Object<'de> for Keys<'de> {
-    fn take<A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
-        Ok(self.tziakcha.take(key, map)? || self.tenhou.take(key, map)?)
+    fn take(&mut self, key: &[u8], json: &mut Parser<'de>) -> Parsed<bool> {
+        Ok(self.tziakcha.take(key, json)? || self.tenhou.take(key, json)?)
     }
 }
 
@@ -37,25 +36,17 @@ impl Keys<'_> {
     }
 }
 
-/// The value that `text` starts with, and its length.
-fn first_value<'a, T: Deserialize<'a>>(text: &'a [u8]) -> serde_json::Result<(T, usize)> {
-    let mut values = serde_json::Deserializer::from_slice(text).into_iter();
-    // Where there is only white space, this gives the error that says so.
-    let value = values.next().unwrap_or_else(|| serde_json::from_slice(text))?;
-    Ok((value, values.byte_offset()))
-}
-
 /// The length of the value that `text` starts with.
-pub fn skim(text: &[u8]) -> serde_json::Result<usize> {
-    first_value::<IgnoredAny>(text).map(|(_, length)| length)
+pub fn skim(text: &[u8]) -> Parsed<usize> {
+    first_by_serde::<IgnoredAny>(text).map(|(_, length)| length)
 }
 
 /// Reads the value that `text` starts with, and returns its length. `id` names a bare step.
-pub fn read(text: &[u8], id: &str, out: &mut Collector) -> serde_json::Result<usize> {
-    let (keys, length) = first_value::<Field<Keys>>(text)?;
+pub fn read(text: &[u8], id: &str, out: &mut Collector) -> Parsed<usize> {
+    let (keys, length) = first_value::<Keys>(text)?;
     if !keys.get().is_some_and(|keys| keys.read(id, out)) {
         // Unknown keys were only skimmed.
-        serde_json::from_slice::<Skip>(&text[..length])?;
+        only_value::<()>(&text[..length])?;
         out.charge(length);
         out.push(not_a_record());
     }
@@ -63,7 +54,7 @@ pub fn read(text: &[u8], id: &str, out: &mut Collector) -> serde_json::Result<us
 }
 
 /// Like [`read`], for one of the records of a bundle whose `game` is known or empty.
-pub fn read_bundled(text: &[u8], id: &str, game: &str, out: &mut Collector) -> serde_json::Result<usize> {
+pub fn read_bundled(text: &[u8], id: &str, game: &str, out: &mut Collector) -> Parsed<usize> {
     let (record, length) = first_value(text)?;
     tziakcha::read_bundled(&record, id, Some(game).filter(|game| !game.is_empty()), &Location::WHOLE, out);
     Ok(length)
@@ -71,7 +62,7 @@ pub fn read_bundled(text: &[u8], id: &str, game: &str, out: &mut Collector) -> s
 
 /// If `text` is one object: the game that it names as a bundle, or an empty one.
 pub fn bundle_game(text: &[u8]) -> Option<String> {
-    let bundle: Field<tziakcha::Bundle> = serde_json::from_slice(text).ok()?;
+    let bundle = only_value::<tziakcha::Bundle>(text).ok()?;
     Some(bundle.get()?.game().unwrap_or_default())
 }
 
@@ -84,30 +75,22 @@ pub fn is_scalar(text: &[u8]) -> bool {
     serde_json::from_slice::<IgnoredAny>(text).is_ok()
 }
 
-/// How much of `text` the parser had read when it failed.
-pub fn offset_of(text: &[u8], error: &serde_json::Error) -> usize {
-    let mut lines = memchr::memchr_iter(b'\n', text).map(|newline| newline + 1);
-    let line = error.line().checked_sub(2).and_then(|earlier| lines.nth(earlier)).unwrap_or(0);
-    (line + error.column()).min(text.len())
-}
-
 /// The code and message for a comment at `place`.
 pub fn comment(place: &str) -> (Code, String) {
     (Code::JsonComment, format!("found a comment at {place}, but JSON has no `//` comments, nor `/* */`"))
 }
 
 /// The code and message for a syntax error in `text`.
-pub fn explain(text: &[u8], error: &serde_json::Error, start: Position) -> (Code, String) {
-    let said = error.to_string();
-    let reason = said.split(" at line ").next().unwrap_or_default();
-    let column = error.column() + if error.line() > 1 { 0 } else { start.column };
-    let place = format!("line {}, column {column}", start.line + error.line().saturating_sub(1));
+pub fn explain(text: &[u8], error: &Malformed, start: Position) -> (Code, String) {
+    let (reason, offset) = (&error.reason, error.offset.min(text.len()));
+    let Position { line, column, .. } = start.after(&text[..offset]);
+    let place = format!("line {line}, column {column}");
     // A file that is cut off within a character is cut off first of all.
-    if error.is_eof() {
+    if error.is_cut_off() {
         (Code::Truncated, format!("the JSON is cut off at {place}"))
     } else if let Some(message) = not_unicode(text, start.line) {
         (Code::NotUnicode, message)
-    } else if starts_comment(&text[offset_of(text, error).saturating_sub(1)..]) {
+    } else if starts_comment(&text[offset.saturating_sub(1)..]) {
         comment(&place)
     } else if reason.contains("recursion limit") {
         (Code::TooDeep, format!("the JSON is nested deeper than the limit of {} levels", limits::NESTING))
@@ -126,7 +109,7 @@ pub fn starts_comment(text: &[u8]) -> bool {
 pub fn parse_only(mut text: &[u8]) {
     let is_between = |byte: &u8| byte.is_ascii_whitespace() || b"[,]".contains(byte);
     while let Some(start) = text.iter().position(|byte| !is_between(byte))
-        && let Ok((_, length)) = std::hint::black_box(first_value::<Field<Keys>>(&text[start..]))
+        && let Ok((_, length)) = std::hint::black_box(first_value::<Keys>(&text[start..]))
     {
         text = &text[start + length..];
     }

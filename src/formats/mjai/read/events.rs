@@ -6,7 +6,7 @@ use memchr::memmem;
 use serde::de::IgnoredAny;
 
 use super::wire::Details;
-use crate::formats::field::Field;
+use crate::formats::field::{Field, Malformed, only_value};
 use crate::formats::mjai::event::{BadLine, Line};
 use crate::formats::text::{BYTE_ORDER_MARK, Position, json};
 use crate::violation::{Code, Location, Violation};
@@ -50,7 +50,7 @@ pub struct Event<'a> {
 impl<'a> Event<'a> {
     /// The fields that only a log's reader needs.
     pub fn details(&self) -> Details<'a> {
-        match serde_json::from_slice(self.json) {
+        match only_value(self.json) {
             Ok(Field::Is(details)) => details,
             _ => Details::default(),
         }
@@ -117,7 +117,8 @@ impl<'a> Events<'a> {
         let line = memchr::memchr(b'\n', &text[..text.len().min(1024)]).map(|end| &text[..end]);
         let whole_line = line.and_then(|line| Some((Line::parse(line).ok()?, line.len())));
         let up_to_its_end = || {
-            let length = json::skim(text)?;
+            let mut values = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
+            let length = values.next().transpose().map(|_| values.byte_offset())?;
             Ok((Line::parse(&text[..length])?, length))
         };
         match whole_line.map_or_else(up_to_its_end, Ok) {
@@ -148,28 +149,25 @@ fn explain(text: &[u8], error: &BadLine, start: Position) -> (Code, String) {
         BadLine::Hands(_) => Code::PlayerCount,
         BadLine::StartingTiles(_) => Code::StartingTiles,
         // The parser calls a number that is cut off after its sign malformed.
-        BadLine::Json(error) if text.ends_with(b"-") && json::offset_of(text, error) == text.len() => {
+        BadLine::Json(error) if text.ends_with(b"-") && Malformed::of(text, error).offset == text.len() => {
             return (Code::Truncated, "the JSON is cut off within a number".into());
         }
         BadLine::Json(error) if !error.is_data() => {
-            let end = json::offset_of(text, error);
+            let error = Malformed::of(text, error);
+            let end = error.offset;
             let line_end = memchr::memchr(b'\n', &text[end..]).map_or(text.len(), |length| end + length);
-            return json::explain(&text[..line_end], error, start);
+            return json::explain(&text[..line_end], &error, start);
         }
         BadLine::Json(error) => {
             let said = error.to_string();
             let reason = said.split(" at line ").next().unwrap_or_default();
             let code = match reason {
                 _ if reason.starts_with("missing field") => Code::MissingField,
-                _ if reason.starts_with("unknown variant") => Code::UnknownAction,
+                _ if reason.starts_with("unknown type") => Code::UnknownAction,
                 _ if reason.ends_with("is no tile") => Code::UnknownTile,
                 _ => Code::WrongType,
             };
-            let reason = reason.split(", expected one of").next().unwrap_or_default();
-            return (
-                code,
-                format!("the event cannot be read: {:.120}", reason.replacen("variant", "type", 1)),
-            );
+            return (code, format!("the event cannot be read: {reason:.120}"));
         }
     };
     (code, error.to_string())

@@ -1,9 +1,11 @@
 //! A Tenhou log's JSON, as it stands.
 
-use serde::de::{IgnoredAny, MapAccess, SeqAccess};
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::formats::field::{Field, Found, List, Object, Scalar, Shape, Text, skip_rest};
+use crate::formats::field::{
+    Elements, Field, Found, List, Members, Object, Parsed, Parser, Scalar, Shape, Text,
+};
 use crate::limits;
 
 /// Tenhou's own logs have a dozen keys of a few hundred bytes.
@@ -21,21 +23,22 @@ pub struct Document<'a> {
 }
 
 impl<'de> Object<'de> for Document<'de> {
-    fn take<A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
+    fn take(&mut self, key: &[u8], json: &mut Parser<'de>) -> Parsed<bool> {
         match key {
-            "log" => {
-                (self.log, self.wrapped) = match map.next_value()? {
+            b"log" => {
+                (self.log, self.wrapped) = match json.value()? {
                     Field::Is(Log::Hands(hands)) => (Field::Is(hands), None),
                     Field::Is(Log::Wrapped(log)) => (Field::Wrong(Found::Object), Some(log)),
                     Field::Wrong(found) => (Field::Wrong(found), None),
                     Field::Absent => (Field::Absent, None),
                 }
             }
-            "name" => self.names = map.next_value()?,
-            "majo" => self.is_majojson = map.next_value::<IgnoredAny>().map(|_| true)?,
-            _ if key == "rule" || self.others.len() < MOST_EXTRAS => {
-                self.others.retain(|(earlier, _)| earlier != key);
-                self.others.push((key.to_owned(), map.next_value()?));
+            b"name" => self.names = json.value()?,
+            b"majo" => self.is_majojson = json.value_by_serde::<IgnoredAny>().map(|_| true)?,
+            _ if key == b"rule" || self.others.len() < MOST_EXTRAS => {
+                let key = String::from_utf8_lossy(key).into_owned();
+                self.others.retain(|(earlier, _)| *earlier != key);
+                self.others.push((key, json.value_by_serde()?));
             }
             _ => return Ok(false),
         }
@@ -54,11 +57,11 @@ enum Log<'a> {
 impl<'de> Shape<'de> for Log<'de> {
     const EXPECTED: &'static str = Hands::EXPECTED;
 
-    fn from_seq<A: SeqAccess<'de>>(seq: A) -> Result<Option<Self>, A::Error> {
+    fn from_seq(seq: &mut Elements<'_, 'de>) -> Parsed<Option<Self>> {
         Ok(Hands::from_seq(seq)?.map(Self::Hands))
     }
 
-    fn from_map<A: MapAccess<'de>>(map: A) -> Result<Option<Self>, A::Error> {
+    fn from_map(map: &mut Members<'_, 'de>) -> Parsed<Option<Self>> {
         Ok(Document::from_map(map)?.map(|log| Self::Wrapped(Box::new(log))))
     }
 }
@@ -88,18 +91,18 @@ impl WireHand<'_> {
 impl<'de> Shape<'de> for WireHand<'de> {
     const EXPECTED: &'static str = "an array of 17 elements";
 
-    fn from_seq<A: SeqAccess<'de>>(mut seq: A) -> Result<Option<Self>, A::Error> {
+    fn from_seq(seq: &mut Elements<'_, 'de>) -> Parsed<Option<Self>> {
         let mut rows = Vec::with_capacity(Self::RESULT);
         while rows.len() < Self::RESULT {
-            let Some(row) = seq.next_element()? else {
+            let Some(row) = seq.next()? else {
                 return Ok(Some(Self { len: rows.len(), rows, result: Field::Absent }));
             };
             rows.push(row);
         }
-        let Some(result) = seq.next_element()? else {
+        let Some(result) = seq.next()? else {
             return Ok(Some(Self { len: rows.len(), rows, result: Field::Absent }));
         };
-        Ok(Some(Self { rows, result, len: Self::RESULT + 1 + skip_rest(&mut seq)? }))
+        Ok(Some(Self { rows, result, len: Self::RESULT + 1 + seq.skip_rest()? }))
     }
 }
 
@@ -115,7 +118,7 @@ impl<'de> Shape<'de> for ResultPart<'de> {
         Some(Self::Name(text))
     }
 
-    fn from_seq<A: SeqAccess<'de>>(seq: A) -> Result<Option<Self>, A::Error> {
+    fn from_seq(seq: &mut Elements<'_, 'de>) -> Parsed<Option<Self>> {
         Ok(List::from_seq(seq)?.map(Self::Row))
     }
 }

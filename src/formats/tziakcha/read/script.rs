@@ -9,7 +9,7 @@ use flate2::bufread::ZlibDecoder;
 
 use super::Reader;
 use super::wire::Step;
-use crate::formats::field::Field;
+use crate::formats::field::only_value;
 use crate::formats::text::{Position, json};
 use crate::formats::tziakcha::DECODED;
 use crate::limits;
@@ -33,7 +33,7 @@ pub fn with_step(script: &str, reader: &mut Reader, read: impl FnOnce(&mut Reade
         return json.len();
     }
     let end = json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-    match serde_json::from_slice::<Field<Step>>(&json[..end]) {
+    match only_value::<Step>(&json[..end]) {
         Ok(step) => {
             if let Some(step) = step.required(At::top("script"), &mut reader.out) {
                 read(reader, step);

@@ -1,8 +1,8 @@
 //! A record's JSON, as it stands.
 
-use serde::de::{MapAccess, SeqAccess};
-
-use crate::formats::field::{Field, List, Object, Scalar, Shape, Text, object, skip_rest};
+use crate::formats::field::{
+    Elements, Field, List, Members, Object, Parsed, Parser, Scalar, Shape, Text, object,
+};
 use crate::limits;
 
 /// A record, a bundle of records or a bare step: only the keys tell.
@@ -14,8 +14,8 @@ pub struct Document<'a> {
 }
 
 impl<'de> Object<'de> for Document<'de> {
-    fn take<A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
-        Ok(self.record.take(key, map)? || self.bare.take(key, map)? || self.bundle.take(key, map)?)
+    fn take(&mut self, key: &[u8], json: &mut Parser<'de>) -> Parsed<bool> {
+        Ok(self.record.take(key, json)? || self.bare.take(key, json)? || self.bundle.take(key, json)?)
     }
 }
 
@@ -102,13 +102,9 @@ impl<'de> Shape<'de> for Action {
     const EXPECTED: &'static str = "an array of three whole numbers, the first two not negative";
 
     #[inline]
-    fn from_seq<A: SeqAccess<'de>>(mut seq: A) -> Result<Option<Self>, A::Error> {
-        let mut numbers = [None; 3];
-        for number in &mut numbers {
-            let Some(field) = seq.next_element::<Field<i64>>()? else { return Ok(None) };
-            *number = field.get().copied();
-        }
-        let ([Some(head), Some(data), Some(time)], 0) = (numbers, skip_rest(&mut seq)?) else {
+    fn from_seq(seq: &mut Elements<'_, 'de>) -> Parsed<Option<Self>> {
+        let numbers = (seq.next::<i64>()?, seq.next::<i64>()?, seq.next()?, seq.is_at_end());
+        let (Some(Field::Is(head)), Some(Field::Is(data)), Some(Field::Is(time)), true) = numbers else {
             return Ok(None);
         };
         Ok(head.try_into().ok().zip(data.try_into().ok()).map(|(head, data)| Self { head, data, time }))
@@ -122,11 +118,11 @@ pub struct FanList(pub Vec<(u32, u16)>);
 impl<'de> Shape<'de> for FanList {
     const EXPECTED: &'static str = "an object of fan ids and their points";
 
-    fn from_map<A: MapAccess<'de>>(mut map: A) -> Result<Option<Self>, A::Error> {
+    fn from_map(map: &mut Members<'_, 'de>) -> Parsed<Option<Self>> {
         let mut list = Some(Vec::new());
-        while let Some(key) = map.next_key::<Field<Text>>()? {
-            let packed = map.next_value::<Field<i64>>()?.get().and_then(|&packed| packed.try_into().ok());
-            match (key.get().and_then(|key| key.parse().ok()).zip(packed), &mut list) {
+        while let Some(key) = map.next_key()? {
+            let packed = map.parser.value::<i64>()?.get().and_then(|&packed| packed.try_into().ok());
+            match (String::from_utf8_lossy(&key).parse().ok().zip(packed), &mut list) {
                 (Some(entry), Some(list)) if list.len() < 256 => list.push(entry),
                 _ => list = None,
             }

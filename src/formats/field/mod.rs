@@ -1,11 +1,12 @@
 //! Typed JSON that survives a wrong type, so that every faulty field gets its own row.
 
+mod parser;
+
 use std::borrow::Cow;
 use std::fmt::{self, Display};
-use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+pub use parser::{Elements, Malformed, Members, Parsed, Parser, first_by_serde, first_value, only_value};
 
 use crate::limits;
 use crate::violation::{At, Code, Violations};
@@ -64,32 +65,18 @@ pub trait Shape<'de>: Sized {
         None
     }
 
-    #[cold]
-    fn from_seq<A: SeqAccess<'de>>(mut seq: A) -> Result<Option<Self>, A::Error> {
-        skip_rest(&mut seq).map(|_| None)
+    fn from_seq(_: &mut Elements<'_, 'de>) -> Parsed<Option<Self>> {
+        Ok(None)
     }
 
-    #[cold]
-    fn from_map<A: MapAccess<'de>>(mut map: A) -> Result<Option<Self>, A::Error> {
-        while map.next_entry::<Skip, Skip>()?.is_some() {}
+    fn from_map(_: &mut Members<'_, 'de>) -> Parsed<Option<Self>> {
         Ok(None)
     }
 }
 
-/// Any value. Unlike serde's `IgnoredAny`, it counts against the nesting limit.
-pub type Skip = Field<()>;
-
+/// Passes over any value. Unlike serde's `IgnoredAny`, it counts against the nesting limit.
 impl Shape<'_> for () {
     const EXPECTED: &'static str = "anything";
-}
-
-/// Returns how many elements were left.
-pub fn skip_rest<'de, A: SeqAccess<'de>>(seq: &mut A) -> Result<usize, A::Error> {
-    let mut count = 0;
-    while seq.next_element::<Skip>()?.is_some() {
-        count += 1;
-    }
-    Ok(count)
 }
 
 impl<'de, T: Shape<'de>> Field<T> {
@@ -136,82 +123,6 @@ impl Field<i64> {
             let message = format_args!("found {found}, but expected {} to {}", range.start(), range.end());
             out.refuse(Code::WrongType, at, message)
         })
-    }
-}
-
-impl<'de, T: Shape<'de>> Deserialize<'de> for Field<T> {
-    #[inline]
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(FieldVisitor(PhantomData))
-    }
-}
-
-struct FieldVisitor<T>(PhantomData<T>);
-
-#[inline]
-fn or_wrong<T>(value: Option<T>, found: Found) -> Field<T> {
-    value.map_or(Field::Wrong(found), Field::Is)
-}
-
-#[inline]
-fn string<'de, T: Shape<'de>>(text: Text<'de>) -> Field<T> {
-    if text.len() > T::TEXT_BYTES {
-        return Field::Wrong(Found::LongString);
-    }
-    or_wrong(T::from_text(text), Found::String)
-}
-
-impl<'de, T: Shape<'de>> Visitor<'de> for FieldVisitor<T> {
-    type Value = Field<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(T::EXPECTED)
-    }
-
-    fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Field::Absent)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Self::Value, E> {
-        Ok(or_wrong(T::from_bool(value), Found::Boolean))
-    }
-
-    #[inline]
-    fn visit_i64<E>(self, value: i64) -> Result<Self::Value, E> {
-        Ok(or_wrong(T::from_int(value), Found::Number))
-    }
-
-    #[inline]
-    fn visit_u64<E>(self, value: u64) -> Result<Self::Value, E> {
-        Ok(i64::try_from(value)
-            .map_or(Field::Wrong(Found::Fraction), |int| or_wrong(T::from_int(int), Found::Number)))
-    }
-
-    /// Spreadsheets and data frames write 8 as 8.0.
-    fn visit_f64<E>(self, value: f64) -> Result<Self::Value, E> {
-        let is_whole = value.fract() == 0.0 && value.abs() < 1e15;
-        Ok(if is_whole {
-            or_wrong(T::from_int(value as i64), Found::Number)
-        } else {
-            Field::Wrong(Found::Fraction)
-        })
-    }
-
-    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
-        Ok(string(text.into()))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(string(text.to_owned().into()))
-    }
-
-    #[inline]
-    fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Self::Value, A::Error> {
-        T::from_seq(seq).map(|value| or_wrong(value, Found::Array))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        T::from_map(map).map(|value| or_wrong(value, Found::Object))
     }
 }
 
@@ -289,35 +200,33 @@ impl<T, const MOST: usize> List<T, MOST> {
 impl<'de, T: Shape<'de>, const MOST: usize> Shape<'de> for List<T, MOST> {
     const EXPECTED: &'static str = "an array";
 
-    fn from_seq<A: SeqAccess<'de>>(mut seq: A) -> Result<Option<Self>, A::Error> {
-        let mut items = Vec::new();
-        while items.len() < MOST {
-            let Some(item) = seq.next_element()? else { return Ok(Some(Self { len: items.len(), items })) };
-            if items.is_empty() {
-                // Room for an ordinary list at once.
-                items.reserve_exact((MOST / 8).max(MOST.min(16)).min(6144 / size_of::<Field<T>>() + 1));
-            }
+    fn from_seq(seq: &mut Elements<'_, 'de>) -> Parsed<Option<Self>> {
+        // Room for an ordinary list at once.
+        let room = (MOST / 8).max(MOST.min(16)).min(6144 / size_of::<Field<T>>() + 1);
+        let mut items = Vec::with_capacity(if seq.is_at_end() { 0 } else { room });
+        while items.len() < MOST
+            && let Some(item) = seq.next()?
+        {
             items.push(item);
         }
-        Ok(Some(Self { items, len: MOST + skip_rest(&mut seq)? }))
+        Ok(Some(Self { len: items.len() + seq.skip_rest()?, items }))
     }
 }
 
 /// An object with known keys.
 pub trait Object<'de>: Default {
     /// Reads the value if the key is one of its own.
-    fn take<A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error>;
+    fn take(&mut self, key: &[u8], json: &mut Parser<'de>) -> Parsed<bool>;
 }
 
 impl<'de, T: Object<'de>> Shape<'de> for T {
     const EXPECTED: &'static str = "an object";
 
-    fn from_map<A: MapAccess<'de>>(mut map: A) -> Result<Option<Self>, A::Error> {
+    fn from_map(map: &mut Members<'_, 'de>) -> Parsed<Option<Self>> {
         let mut object = Self::default();
-        while let Some(key) = map.next_key::<Field<Text>>()? {
-            let is_taken = key.get().map_or(Ok(false), |key| object.take(key, &mut map))?;
-            if !is_taken {
-                map.next_value::<Skip>()?;
+        while let Some(key) = map.next_key()? {
+            if key.len() > limits::TEXT_BYTES || !object.take(&key, map.parser)? {
+                map.parser.value::<()>()?;
             }
         }
         Ok(Some(object))
@@ -334,9 +243,13 @@ macro_rules! object {
         }
 
         impl<'de> $crate::formats::field::Object<'de> for $name$(<$life>)? {
-            fn take<A: serde::de::MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
+            fn take(
+                &mut self,
+                key: &[u8],
+                json: &mut $crate::formats::field::Parser<'de>,
+            ) -> $crate::formats::field::Parsed<bool> {
                 match key {
-                    $($key => self.$field = map.next_value()?,)*
+                    $(_ if key == $key.as_bytes() => self.$field = json.value()?,)*
                     _ => return Ok(false),
                 }
                 Ok(true)
