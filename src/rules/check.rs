@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::riichi::chain::{End, Link};
-use super::{BadRiichi, Claim, Foul, Position, mcr, riichi, tile_count};
+use super::{BadRiichi, Claim, Foul, Fouls, Position, mcr, riichi, tile_count};
 use crate::model::{Action, BySeat, Event, Hand, Header, Rules, Win};
 use crate::violation::{Code, Fault, Spot};
 
@@ -120,9 +120,10 @@ impl<'a> Check<'a> {
     /// The table after the last event, unless one of them cannot be played.
     fn replay(&mut self) -> Option<Position> {
         let mut position = Position::new(self.hand, self.header.rules);
-        let mut has_bad_riichi = BySeat([false; 4]);
+        let (mut has_bad_riichi, mut fouls) = (BySeat([false; 4]), Fouls::new());
         for (index, &event) in self.hand.events.iter().enumerate() {
-            let fouls = position.fouls(event);
+            fouls.clear();
+            position.add_fouls(event, &mut fouls);
             if let Err(illegal) = position.play(event) {
                 self.add_at_event(illegal.code(), index, illegal.reason(&position, event.seat, self.header));
                 return None;

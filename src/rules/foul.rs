@@ -93,18 +93,23 @@ impl Foul {
 impl Position {
     /// What the rules hold against a move that [`play`](Self::play) would take. Tiles that are hidden get the
     /// benefit of the doubt.
-    #[inline]
     pub fn fouls(&self, event: Event) -> Fouls {
         let mut fouls = Fouls::new();
+        self.add_fouls(event, &mut fouls);
+        fouls
+    }
+
+    /// A replay keeps one list for all its moves: copying even an empty one takes longer than judging a move.
+    #[inline(always)]
+    pub(super) fn add_fouls(&self, event: Event, fouls: &mut Fouls) {
         if self.tiles_left() == 0
             && !matches!(event.action, Action::Discard { .. } | Action::Win | Action::FalseWin)
         {
             fouls.push(Foul::PastLastDraw);
         }
         match self.rules() {
-            Rules::Mcr(rules) => mcr::add_fouls(self, rules, event, &mut fouls),
-            Rules::Riichi(rules) => riichi::add_fouls(self, rules, event, &mut fouls),
+            Rules::Mcr(rules) => mcr::add_fouls(self, rules, event, fouls),
+            Rules::Riichi(rules) => riichi::add_fouls(self, rules, event, fouls),
         }
-        fouls
     }
 }

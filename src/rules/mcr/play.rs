@@ -6,7 +6,7 @@ use super::fan::{self, Circumstances, FanList, Set, WinningHand};
 use crate::model::{Action, Event, McrRules, Seat};
 use crate::rules::{DrawReason, Foul, Fouls, Phase, Player, Position, shape};
 
-#[inline]
+#[inline(always)]
 pub fn add_fouls(position: &Position, rules: &McrRules, Event { seat, action }: Event, fouls: &mut Fouls) {
     match action {
         Action::Meld(_) if matches!(position.phase(), Phase::Called { .. }) => fouls.push(Foul::KanAfterCall),
@@ -15,6 +15,7 @@ pub fn add_fouls(position: &Position, rules: &McrRules, Event { seat, action }: 
     }
 }
 
+#[inline(never)]
 fn win_foul(position: &Position, rules: &McrRules, seat: Seat) -> Option<Foul> {
     let tiles = position.claim(seat)?.concealed;
     // Most hands are far from complete, which the shape alone tells sooner.

@@ -42,12 +42,12 @@ impl Position {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_to_discard(&self, seat: Seat) -> bool {
         self.phase.discarder() == Some(seat) && !self.is_won
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(&mut self, seat: Seat, tile: Tile) {
         self.let_offer_pass();
         let reason = match self.phase {
@@ -64,7 +64,7 @@ impl Position {
         self.phase = Phase::Drawn { seat, tile, reason };
     }
 
-    #[inline]
+    #[inline(always)]
     fn discard(&mut self, discard: Discard) -> Result<(), Illegal> {
         let Discard { seat, tile, .. } = discard;
         let is_double = discard.riichi && self.is_first_turn(seat);
@@ -141,7 +141,7 @@ impl Position {
     }
 
     /// Nobody has won on the tile on offer.
-    #[inline]
+    #[inline(always)]
     fn let_offer_pass(&mut self) {
         let Some((giver, tile)) = self.phase.offer() else { return };
         if let Some(kind) = tile.kind() {

@@ -4,11 +4,14 @@ use super::score::{self, HouseRule, HouseRules, Source, WinningHand};
 use crate::model::{Action, DEPOSIT, Event, Kind, Meld, MeldKind, RiichiRules, Seat, Tile};
 use crate::rules::{BadRiichi, DrawReason, Foul, Fouls, Phase, Position, shape};
 
-#[inline]
+#[inline(always)]
 pub fn add_fouls(position: &Position, rules: &RiichiRules, Event { seat, action }: Event, fouls: &mut Fouls) {
     match action {
         Action::Discard { tile, riichi, .. } => {
-            fouls.extend(discard_foul(position, seat, tile));
+            let is_bound = position.player(seat).riichi().is_some();
+            if is_bound || matches!(position.phase(), Phase::Called { .. }) {
+                fouls.extend(discard_foul(position, seat, tile));
+            }
             if riichi {
                 fouls.extend(bad_riichi(position, seat, tile).map(Foul::BadRiichi));
             }
@@ -28,7 +31,6 @@ fn north_foul(position: &Position, seat: Seat) -> Option<Foul> {
     }
 }
 
-#[inline]
 fn discard_foul(position: &Position, seat: Seat, discard: Tile) -> Option<Foul> {
     match position.phase() {
         Phase::Drawn { tile, .. } if position.player(seat).riichi().is_some() => {
@@ -41,6 +43,7 @@ fn discard_foul(position: &Position, seat: Seat, discard: Tile) -> Option<Foul> 
     }
 }
 
+#[inline(never)]
 fn bad_riichi(position: &Position, seat: Seat, discard: Tile) -> Option<BadRiichi> {
     let (player, score) = (position.player(seat), position.scores()[seat]);
     let rest = player.concealed().without(discard.kind()?, 1);
@@ -57,6 +60,7 @@ fn bad_riichi(position: &Position, seat: Seat, discard: Tile) -> Option<BadRiich
     }
 }
 
+#[inline(never)]
 fn add_meld_fouls(position: &Position, seat: Seat, meld: &Meld, fouls: &mut Fouls) {
     if meld.kind().is_kan() && position.kans() == 4 {
         fouls.push(Foul::FifthKan);
@@ -77,6 +81,7 @@ fn add_meld_fouls(position: &Position, seat: Seat, meld: &Meld, fouls: &mut Foul
     }
 }
 
+#[inline(never)]
 fn add_win_fouls(position: &Position, rules: &RiichiRules, seat: Seat, fouls: &mut Fouls) {
     let player = position.player(seat);
     let Some(hand) = winning_hand(position, seat).filter(|_| !player.is_hidden()) else { return };
