@@ -133,6 +133,12 @@ struct Placed<'a> {
     hand: &'a PreparedHand,
 }
 
+impl Placed<'_> {
+    fn mjai(&self) -> Vec<u8> {
+        self.hand.mjai(&self.record.facts.rules)
+    }
+}
+
 /// A record of a game, and its file as the user would name it.
 pub type Member<'a> = (Cow<'a, PreparedRecord>, Cow<'a, str>);
 
@@ -222,7 +228,7 @@ impl Rendered {
     fn add_training(&mut self, container: &Container, rows: Range<usize>) {
         let records: Vec<_> = container.members.iter().map(|(record, _)| &record.facts).collect();
         if let (None, Some(record)) = (training::unfit(&records), records.first()) {
-            let hands: Vec<_> = container.hands.iter().map(|placed| &placed.hand.mjai).collect();
+            let hands: Vec<_> = container.hands.iter().map(Placed::mjai).collect();
             let bytes = training::gzip(&mjai::game(container.names, &record.rules, &hands));
             self.add_file(Output::Training, &container.stem, bytes, rows);
         }
@@ -265,8 +271,8 @@ impl Rendered {
             }
         }
         if emit.has(Output::Mjai) {
-            let hands = hands().filter(|hand| !has_copy || hand.review_text().is_some());
-            let events: Vec<_> = hands.map(|hand| &hand.mjai[..]).collect();
+            let is_in_it = |placed: &&Placed| !has_copy || placed.hand.review_text().is_some();
+            let events: Vec<_> = container.hands.iter().filter(is_in_it).map(Placed::mjai).collect();
             let has_three_seats =
                 container.hands.iter().any(|placed| placed.record.facts.rules.has_three_seats());
             let bytes = mjai::game(container.names, &tenhou::rules_of(&keys, has_three_seats), &events);

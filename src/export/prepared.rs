@@ -10,8 +10,8 @@ use super::mapping::{self, LogHand};
 use super::review::{self, ReviewCopy};
 use crate::formats::{mjai, tenhou};
 use crate::group::RecordFacts;
-use crate::model::{BySeat, HandId, Rules};
-use crate::record::{LogKeys, Record, RecordedHand};
+use crate::model::{BySeat, Ending, Hand, HandId, Outcome, Rules, Scores, Seat, Win, Worth};
+use crate::record::{LogKeys, PackedPlay, PackedTiles, Record, RecordedHand};
 use crate::violation::Code;
 
 /// The facts come first, so that they can be loaded without the rest.
@@ -40,9 +40,39 @@ pub struct PreparedHand {
     pub(super) review: ReviewText,
     /// What ended the review copy early, or left the hand without one.
     pub(super) review_cut: Option<Code>,
-    /// The events of the review copy, or else of the whole hand. Empty unless an output needs them.
-    #[serde(with = "serde_bytes")]
-    pub(super) mjai: Vec<u8>,
+    /// The review copy, or else the whole hand, if an output needs its events.
+    mjai: Option<Box<MjaiHand>>,
+}
+
+/// All that a hand's mjai events are written from. Their text would take twenty times the room.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct MjaiHand {
+    play: PackedPlay,
+    ura: PackedTiles,
+    /// Each winner, the giver and the payments.
+    wins: Vec<(Seat, Seat, Option<Scores>)>,
+    deltas: Scores,
+}
+
+impl MjaiHand {
+    fn new(hand: &Hand) -> Self {
+        Self {
+            play: PackedPlay::new(hand, &[]),
+            ura: PackedTiles::new(&hand.ura),
+            wins: hand.outcome.wins().iter().map(|win| (win.winner, win.from, win.deltas)).collect(),
+            deltas: hand.outcome.deltas(),
+        }
+    }
+
+    fn hand(&self) -> Hand {
+        let win =
+            |&(winner, from, deltas)| Win { winner, from, liable: winner, deltas, worth: Worth::Unstated };
+        let outcome = match &self.wins[..] {
+            [] => Outcome::Draw { ending: Ending::Unknown, deltas: Some(self.deltas) },
+            wins => Outcome::Wins(wins.iter().map(win).collect()),
+        };
+        Hand { ura: self.ura.tiles(), outcome, ..self.play.hand() }
+    }
 }
 
 /// A hand's element of `log` in its review copy.
@@ -93,12 +123,14 @@ impl PreparedHand {
             result: HandResult::of(&recorded.hand, &record.header, mapping::rotation(&recorded.hand)),
             review,
             review_cut,
-            mjai: if emit.has(Output::Mjai) || (emit.has(Output::Training) && is_riichi) {
-                mjai::write::hand(&reviewed.hand, &record.header.rules)
-            } else {
-                Vec::new()
-            },
+            mjai: (emit.has(Output::Mjai) || (emit.has(Output::Training) && is_riichi))
+                .then(|| MjaiHand::new(&reviewed.hand).into()),
         }
+    }
+
+    /// Its mjai events; none unless it was prepared for them.
+    pub(super) fn mjai(&self, rules: &Rules) -> Vec<u8> {
+        self.mjai.as_ref().map(|packed| mjai::write::hand(&packed.hand(), rules)).unwrap_or_default()
     }
 
     /// `None` if the review copy leaves the hand out.

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::notes::{self, Place};
 use super::outcome::Outcome;
-use super::packing::{PackedPlay, PackedRules};
+use super::packing::PackedRules;
 use crate::formats::tziakcha;
 use crate::model::{BySeat, Seat};
-use crate::record::{Origin, Record, RecordedHand};
+use crate::record::{Origin, PackedPlay, Record, RecordedHand};
 
 /// Its names, title, date, final scores and violations are in the record's facts.
 #[derive(Serialize, Deserialize)]
@@ -46,7 +46,7 @@ impl KeptRecord {
         let mut hands: Vec<_> = sound.chain(record.broken.iter().map(|recorded| (recorded, false))).collect();
         hands.sort_by_key(|(recorded, _)| recorded.place);
         let keep = |&(recorded, is_sound): &(&RecordedHand, bool)| KeptHand {
-            play: PackedPlay::new(recorded),
+            play: PackedPlay::new(&recorded.hand, &recorded.opening),
             outcome: is_sound.then(|| Outcome::new(recorded)),
         };
         let recorded: Vec<_> = hands.iter().map(|&(recorded, _)| recorded).collect();

@@ -2,6 +2,7 @@
 
 mod findings;
 mod origin;
+mod packing;
 mod wording;
 
 use std::fmt::Debug;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 pub(crate) use findings::{Fragment, Missing};
 pub use origin::{Origin, SessionPlace, Span};
+pub(crate) use packing::{PackedPlay, PackedTiles};
 pub use wording::{Extra, LogKeys, Note, Wording};
 
 use crate::model::{Event, Hand, Header, Remark, Scores};
