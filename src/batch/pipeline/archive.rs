@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::block::{BlockBytes, CachedRecord, CheckedBlock, Checker, ListedRecord};
+use super::block::{CachedRecord, CheckedBlock, Checker, ListedRecord};
 use super::cache::Cache;
 use super::source::{FileNo, Source, WAVE_BYTES, waves};
 use super::workers::Workers;
@@ -48,7 +48,7 @@ impl<'a> Archive<'a> {
             Self { source, cache, summaries, entries, live_blocks: Vec::new(), tally: Tally::default() };
         for wave in waves(source) {
             let chunks: Vec<_> = wave.chunks(FILES_AT_ONCE).collect();
-            let results = workers.map(&chunks, |files| Ok(read_small(archive.checker(), files, workers)))?;
+            let results = workers.map(&chunks, |files| read_small(archive.checker(), files, workers))?;
             let mut ready = Vec::with_capacity(wave.len());
             for (&file, blocks) in wave.iter().zip(results.into_iter().flatten()) {
                 match blocks {
@@ -95,7 +95,7 @@ impl<'a> Archive<'a> {
     }
 
     fn checker(&self) -> Checker<'_> {
-        Checker { source: self.source, cache: &self.cache }
+        Checker::new(self.source, &self.cache)
     }
 
     /// Adds a file of several blocks, which is read now if they are not given, and acts on its tally.
@@ -115,8 +115,8 @@ impl<'a> Archive<'a> {
             self.summaries.truncate(earlier_records);
             self.entries.truncate(earlier_records);
         }
-        let closing = tally.closing_record().map(|record| self.checker().one_record(file, record));
-        self.add(closing.into_iter().collect())
+        let Some(closing) = tally.closing_record() else { return Ok(()) };
+        self.add(vec![self.checker().alone(|checker| checker.one_record(file, closing))?])
     }
 
     fn read_large(&mut self, file: FileNo, workers: Workers) -> Result<()> {
@@ -134,7 +134,9 @@ impl<'a> Archive<'a> {
         }
         let mut blocks = match self.source.blocks(file) {
             Ok(blocks) => blocks.enumerate().skip(done),
-            Err(problem) => return self.add(vec![self.checker().unreadable(file, problem)]),
+            Err(problem) => {
+                return self.add(vec![self.checker().alone(|checker| checker.unreadable(file, problem))?]);
+            }
         };
         let mut next_blocks = || {
             let (mut wave, mut bytes) = (Vec::new(), 0);
@@ -149,7 +151,9 @@ impl<'a> Archive<'a> {
         };
         let (mut wave, mut bytes) = next_blocks();
         while !wave.is_empty() && !self.tally.is_over() {
-            let check = |(number, block): &(usize, Block)| Ok(self.checker().check(file, *number, block));
+            let check = |(number, block): &(usize, Block)| {
+                self.checker().alone(|checker| checker.check(file, *number, block))
+            };
             let (checked, following) = workers.map_while(&wave, check, &mut next_blocks)?;
             self.add(checked)?;
             workers.observer.advance(bytes.min(unreported));
@@ -161,20 +165,8 @@ impl<'a> Archive<'a> {
     }
 
     fn add(&mut self, blocks: Vec<CheckedBlock>) -> Result<()> {
-        let new_blocks = blocks.iter().filter_map(|block| match &block.bytes {
-            BlockBytes::New(packed) => Some(packed),
-            BlockBytes::Cached { .. } => None,
-        });
-        let mut next_offset = self.cache.append(&new_blocks.collect::<Vec<_>>())?;
-        for CheckedBlock { file, listing, bytes } in blocks {
-            let (key, mut offset) = match bytes {
-                BlockBytes::Cached { key, offset } => (Some(key), offset),
-                BlockBytes::New(packed) => {
-                    let offset = next_offset;
-                    next_offset += packed.records.len() as u64;
-                    (packed.key, offset)
-                }
-            };
+        self.cache.end_chunk(blocks.iter().filter_map(CheckedBlock::directory_entry))?;
+        for CheckedBlock { file, listing, key, mut offset, .. } in blocks {
             self.live_blocks.extend(key);
             let keep = self.tally.add(&listing.tally);
             for ListedRecord { summary, len, checksum, key } in listing.records {
@@ -228,7 +220,7 @@ enum Fetched {
     TooLarge,
 }
 
-fn fetch(checker: Checker, file: FileNo) -> Fetched {
+fn fetch(checker: &mut Checker, file: FileNo) -> Fetched {
     if checker.source.size(file) > BYTES_FOR_ONE_THREAD {
         return Fetched::TooLarge;
     }
@@ -253,8 +245,12 @@ fn fetch(checker: Checker, file: FileNo) -> Fetched {
 }
 
 /// Each file's blocks; `None` for one that turns out too large for one thread.
-fn read_small(checker: Checker, files: &[FileNo], workers: Workers) -> Vec<Option<Vec<CheckedBlock>>> {
-    let fetched: Vec<_> = files.iter().map(|&file| fetch(checker, file)).collect();
+fn read_small(
+    mut checker: Checker,
+    files: &[FileNo],
+    workers: Workers,
+) -> Result<Vec<Option<Vec<CheckedBlock>>>> {
+    let fetched: Vec<_> = files.iter().map(|&file| fetch(&mut checker, file)).collect();
     let check = |(&file, fetched)| {
         let checked = match fetched {
             Fetched::TooLarge => return None,
@@ -266,7 +262,8 @@ fn read_small(checker: Checker, files: &[FileNo], workers: Workers) -> Vec<Optio
         workers.observer.advance(checker.source.size(file));
         Some(checked)
     };
-    files.iter().zip(fetched).map(check).collect()
+    let mut checked: Vec<_> = files.iter().zip(fetched).map(check).collect();
+    checker.save(checked.iter_mut().flatten().flatten()).map(|()| checked)
 }
 
 impl Catalog for Archive<'_> {

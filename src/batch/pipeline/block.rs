@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::cache::{Cache, PackedBlock, encode};
+use super::cache::{Cache, DirectoryEntry, encode};
 use super::identity::{HandIdentity, RecordId};
 use super::source::{FileNo, Problem, Source};
+use crate::batch::error::Result;
 use crate::export::prepared::PreparedRecord;
 use crate::formats::text::{Block, Tally};
 use crate::group::{RecordSummary, digest, hand_digests};
@@ -45,27 +46,55 @@ pub struct ListedRecord {
 pub struct CheckedBlock {
     pub file: FileNo,
     pub listing: BlockListing,
-    pub bytes: BlockBytes,
+    /// Under which a later run finds it, if one is to.
+    pub key: Option<u64>,
+    /// Where its records start in the cache.
+    pub offset: u64,
+    /// Its listing as bytes, unless it is an earlier run's.
+    new_listing: Option<Vec<u8>>,
 }
 
-pub enum BlockBytes {
-    New(PackedBlock),
-    /// The cache has them under that key, from that offset on.
-    Cached {
-        key: u64,
-        offset: u64,
-    },
+impl CheckedBlock {
+    /// `None` if the cache has it already, or no later run is to find it.
+    pub fn directory_entry(&self) -> Option<DirectoryEntry<'_>> {
+        Some(DirectoryEntry {
+            key: self.key?,
+            records_offset: self.offset,
+            records_len: self.listing.records.iter().map(|record| record.len).sum(),
+            listing: self.new_listing.as_ref()?,
+        })
+    }
 }
 
-/// Makes the checked blocks of one source.
-#[derive(Clone, Copy)]
+/// Makes checked blocks of one source. Those that it has not recalled must be [saved](Checker::save).
 pub struct Checker<'a> {
     pub source: &'a dyn Source,
-    pub cache: &'a Cache,
+    cache: &'a Cache,
+    unsaved: Vec<u8>,
 }
 
-impl Checker<'_> {
-    fn key(self, file: FileNo, number: usize) -> Option<u64> {
+impl<'a> Checker<'a> {
+    pub const fn new(source: &'a dyn Source, cache: &'a Cache) -> Self {
+        Self { source, cache, unsaved: Vec::new() }
+    }
+
+    /// Takes all the blocks that it has made, and puts their records into the cache with one write.
+    pub fn save<'b>(self, blocks: impl IntoIterator<Item = &'b mut CheckedBlock>) -> Result<()> {
+        let start = self.cache.put(&self.unsaved)?;
+        blocks
+            .into_iter()
+            .filter(|block| block.new_listing.is_some())
+            .for_each(|block| block.offset += start);
+        Ok(())
+    }
+
+    /// Makes one block, and saves it.
+    pub fn alone(mut self, make: impl FnOnce(&mut Self) -> CheckedBlock) -> Result<CheckedBlock> {
+        let mut block = make(&mut self);
+        self.save([&mut block]).map(|()| block)
+    }
+
+    fn key(&self, file: FileNo, number: usize) -> Option<u64> {
         self.source
             .version(file)
             .filter(|_| self.cache.is_lasting())
@@ -73,18 +102,20 @@ impl Checker<'_> {
     }
 
     /// That block of the file as an earlier run read it, if the file is unchanged.
-    pub fn recall(self, file: FileNo, number: usize) -> Option<CheckedBlock> {
+    pub fn recall(&self, file: FileNo, number: usize) -> Option<CheckedBlock> {
         let key = self.key(file, number)?;
         let (offset, listing) = self.cache.recall(key)?;
         Some(CheckedBlock {
             file,
             listing: postcard::from_bytes(&listing).ok()?,
-            bytes: BlockBytes::Cached { key, offset },
+            key: Some(key),
+            offset,
+            new_listing: None,
         })
     }
 
     /// All blocks of the file, if all are in the cache.
-    pub fn recall_all(self, file: FileNo) -> Option<Vec<CheckedBlock>> {
+    pub fn recall_all(&self, file: FileNo) -> Option<Vec<CheckedBlock>> {
         let mut blocks = vec![self.recall(file, 0)?];
         while blocks.last().is_some_and(|block| !block.listing.is_last) {
             blocks.push(self.recall(file, blocks.len())?);
@@ -92,7 +123,7 @@ impl Checker<'_> {
         Some(blocks)
     }
 
-    pub fn check(self, file: FileNo, number: usize, block: &Block) -> CheckedBlock {
+    pub fn check(&mut self, file: FileNo, number: usize, block: &Block) -> CheckedBlock {
         self.recall(file, number).unwrap_or_else(|| {
             // A failure to read may pass, so the next run tries again.
             let may_pass =
@@ -103,28 +134,28 @@ impl Checker<'_> {
     }
 
     /// Stands for a file that cannot be opened.
-    pub fn unreadable(self, file: FileNo, problem: Problem) -> CheckedBlock {
+    pub fn unreadable(&mut self, file: FileNo, problem: Problem) -> CheckedBlock {
         self.one_record(file, Record::unusable(problem.code, problem.message))
     }
 
     /// A record that no block gave, and that no later run looks for.
-    pub fn one_record(self, file: FileNo, record: Record) -> CheckedBlock {
+    pub fn one_record(&mut self, file: FileNo, record: Record) -> CheckedBlock {
         self.pack(file, None, (vec![record], Tally::default()), true)
     }
 
     fn pack(
-        self,
+        &mut self,
         file: FileNo,
         key: Option<u64>,
         (records, tally): (Vec<Record>, Tally),
         is_last: bool,
     ) -> CheckedBlock {
-        let mut bytes =
-            Vec::with_capacity(records.iter().map(|record| 512 + 2048 * record.hands.len()).sum());
+        let offset = self.unsaved.len() as u64;
+        self.unsaved.reserve(records.iter().map(|record| 512 + 2048 * record.hands.len()).sum());
         let mut listing = BlockListing { is_last, tally, records: Vec::with_capacity(records.len()) };
         for record in records {
             let digests = hand_digests(&record);
-            let (summary, start) = (RecordSummary::of(&record, &digests), bytes.len());
+            let (summary, start) = (RecordSummary::of(&record, &digests), self.unsaved.len());
             let page = self.cache.is_for_page.then(|| KeptRecord::new(&record));
             let prepared = PreparedRecord::new(record, digests, self.cache.emit);
             let states_id = summary.slot().is_some_and(|slot| slot.id.is_some());
@@ -133,8 +164,8 @@ impl Checker<'_> {
             let hands: Vec<_> =
                 prepared.hands.iter().map(|hand| HandIdentity::new(&hand.text, names, id)).collect();
             let key = hands.iter().map(HandIdentity::key).fold(0, u64::wrapping_add);
-            bytes = encode(&CachedRecord { prepared, hands, page }, bytes);
-            let own = &bytes[start..];
+            self.unsaved = encode(&CachedRecord { prepared, hands, page }, std::mem::take(&mut self.unsaved));
+            let own = &self.unsaved[start..];
             listing.records.push(ListedRecord {
                 summary,
                 len: own.len() as u32,
@@ -143,10 +174,6 @@ impl Checker<'_> {
             });
         }
         let packed = key.map_or_else(Vec::new, |_| encode(&listing, Vec::with_capacity(128)));
-        CheckedBlock {
-            file,
-            listing,
-            bytes: BlockBytes::New(PackedBlock { key, records: bytes, listing: packed }),
-        }
+        CheckedBlock { file, listing, key, offset, new_listing: Some(packed) }
     }
 }

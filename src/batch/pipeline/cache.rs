@@ -1,17 +1,19 @@
 //! Where checked records wait to be grouped and written, and where a rerun finds them again.
 //!
-//! It is a plain file, as all threads read it at once and losing it costs only time. After a header come
-//! chunks, one for each wave: a [`ChunkHead`], the records of its blocks, and a directory of these blocks.
-//! A rerun reads only the directories. A record is checked against its checksum when it is loaded.
+//! It is a plain file, as all threads use it at once and losing it costs only time. After a header come
+//! chunks, one for each wave: a [`ChunkHead`], the records of its blocks in any order, and a directory of
+//! these blocks. The head is written last. A rerun reads only the directories. A record is checked against its checksum when it is loaded.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io;
 use std::path::PathBuf;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::batch::archives::lock;
 use crate::batch::error::{Error, IoContext, Result};
 use crate::batch::out_dir::open_or_create;
 use crate::export::game::Emit;
@@ -23,22 +25,15 @@ pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("PAIPU_SOUR
 type ChunkHead = [[u8; 8]; 3];
 const HEAD_BYTES: u64 = size_of::<ChunkHead>() as u64;
 
-/// The records of one block of a file, as bytes.
-pub struct PackedBlock {
-    /// `None` if no later run is to find it.
-    pub key: Option<u64>,
-    pub records: Vec<u8>,
-    /// What a rerun needs to know of them.
-    pub listing: Vec<u8>,
-}
-
-/// One element of a directory.
+/// One element of a directory: a block that a later run may look for.
 #[derive(Serialize, Deserialize)]
-struct DirectoryEntry<'a> {
-    key: Option<u64>,
-    records_len: u32,
+pub struct DirectoryEntry<'a> {
+    pub key: u64,
+    pub records_offset: u64,
+    pub records_len: u32,
+    /// What a rerun needs to know of the records.
     #[serde(with = "serde_bytes")]
-    listing: &'a [u8],
+    pub listing: &'a [u8],
 }
 
 /// Where a block of an earlier run lies.
@@ -52,13 +47,16 @@ struct EarlierBlock {
 }
 
 enum Storage {
-    Memory(Vec<u8>),
+    Memory(Mutex<Vec<u8>>),
     File(File),
 }
 
 pub struct Cache {
     storage: Storage,
+    /// Where the finished chunks end.
     len: u64,
+    /// How many bytes of records the next chunk has so far.
+    open_len: AtomicU64,
     /// The file, or the folder of a nameless one.
     path: PathBuf,
     /// Whether a later run will use it.
@@ -73,11 +71,20 @@ pub struct Cache {
 
 impl Cache {
     fn new(storage: Storage, path: PathBuf, emit: Emit) -> Self {
-        Self { storage, len: 0, path, is_lasting: false, emit, is_for_page: false, earlier: Vec::new() }
+        Self {
+            storage,
+            len: 0,
+            open_len: 0.into(),
+            path,
+            is_lasting: false,
+            emit,
+            is_for_page: false,
+            earlier: Vec::new(),
+        }
     }
 
     pub fn in_memory(emit: Emit) -> Self {
-        Self::new(Storage::Memory(Vec::new()), PathBuf::new(), emit)
+        Self::new(Storage::Memory(Mutex::default()), PathBuf::new(), emit)
     }
 
     /// A nameless file, which goes when the run ends, however that is.
@@ -93,7 +100,7 @@ impl Cache {
             ..Self::new(Storage::File(open_or_create(&path).writing(&path)?), path, emit)
         };
         let header = format!("paipu records {BUILD} {emit:?}\n");
-        if cache.read(0, header.len()).is_ok_and(|start| *start == *header.as_bytes()) {
+        if cache.read(0, header.len()).is_ok_and(|start| start == header.as_bytes()) {
             cache.len = header.len() as u64;
             cache.find_blocks()?;
         }
@@ -102,7 +109,8 @@ impl Cache {
             file.set_len(cache.len).writing(&cache.path)?;
         }
         if cache.len == 0 {
-            cache.write(header.as_bytes())?;
+            cache.write(0, header.as_bytes())?;
+            cache.len = header.len() as u64;
         }
         Ok(cache)
     }
@@ -124,24 +132,16 @@ impl Cache {
         let head = self.read(self.len, HEAD_BYTES as usize).ok()?;
         let [records_len, directory_len, checksum] =
             ChunkHead::try_from(head.as_chunks().0).ok()?.map(u64::from_le_bytes);
-        let mut records_offset = self.len + HEAD_BYTES;
-        let start = records_offset.checked_add(records_len)?;
+        let start = (self.len + HEAD_BYTES).checked_add(records_len)?;
         let end = start.checked_add(directory_len).filter(|&end| end <= size)?;
         let directory =
             self.read(start, directory_len as usize).ok().filter(|bytes| xxh3_64(bytes) == checksum)?;
         let mut rest = &directory[..];
         while let Ok((entry, after)) = postcard::take_from_bytes::<DirectoryEntry>(rest) {
-            let DirectoryEntry { key, records_len, listing } = entry;
+            let DirectoryEntry { key, records_offset, records_len, listing } = entry;
             let (listing_offset, listing_len) =
                 (end - (after.len() + listing.len()) as u64, listing.len() as u32);
-            blocks.extend(key.map(|key| EarlierBlock {
-                key,
-                records_offset,
-                listing_offset,
-                records_len,
-                listing_len,
-            }));
-            records_offset += u64::from(records_len);
+            blocks.push(EarlierBlock { key, records_offset, listing_offset, records_len, listing_len });
             rest = after;
         }
         Some(end)
@@ -156,7 +156,7 @@ impl Cache {
     }
 
     /// Where that block's records start, and its listing, if an earlier run has left it.
-    pub fn recall(&self, key: u64) -> Option<(u64, Cow<'_, [u8]>)> {
+    pub fn recall(&self, key: u64) -> Option<(u64, Vec<u8>)> {
         let block = self.earlier_block(key)?;
         Some((block.records_offset, self.read(block.listing_offset, block.listing_len as usize).ok()?))
     }
@@ -166,47 +166,51 @@ impl Cache {
         self.earlier = Vec::new();
     }
 
-    /// Returns the offset from which the blocks' records now stand, one after the other.
-    pub fn append(&mut self, blocks: &[&PackedBlock]) -> Result<u64> {
-        let start = self.len + HEAD_BYTES;
-        if blocks.is_empty() {
-            return Ok(start);
+    /// Adds records to the open chunk, and returns their offset. Each thread adds its own, while they are
+    /// still in the processor's cache.
+    pub fn put(&self, records: &[u8]) -> Result<u64> {
+        let offset = self.len + HEAD_BYTES + self.open_len.fetch_add(records.len() as u64, Relaxed);
+        if !records.is_empty() {
+            self.write(offset, records)?;
         }
-        let mut directory = Vec::new();
-        for PackedBlock { key, records, listing } in blocks.iter().filter(|_| self.is_lasting) {
-            directory =
-                encode(&DirectoryEntry { key: *key, records_len: records.len() as u32, listing }, directory);
-        }
-        let records_len: usize = blocks.iter().map(|block| block.records.len()).sum();
-        let head: ChunkHead =
-            [records_len as u64, directory.len() as u64, xxh3_64(&directory)].map(u64::to_le_bytes);
-        let records = blocks.iter().map(|block| &block.records[..]);
-        let pieces: Vec<_> =
-            [head.as_flattened()].into_iter().chain(records).chain([&directory[..]]).collect();
-        self.write(&pieces.concat())?;
-        Ok(start)
+        Ok(offset)
     }
 
-    fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        match &mut self.storage {
-            Storage::Memory(all) => all.extend_from_slice(bytes),
-            // On Windows, every read moves the file's position.
-            Storage::File(file) => {
-                file.seek(SeekFrom::Start(self.len))
-                    .and_then(|_| file.write_all(bytes))
-                    .writing(&self.path)?;
-            }
+    /// Ends the open chunk, after which a later run finds those of its blocks.
+    pub fn end_chunk<'e>(&mut self, blocks: impl Iterator<Item = DirectoryEntry<'e>>) -> Result<()> {
+        let directory = blocks.fold(Vec::new(), |bytes, entry| encode(&entry, bytes));
+        if directory.is_empty() {
+            return Ok(());
         }
-        self.len += bytes.len() as u64;
+        let records_len = std::mem::take(self.open_len.get_mut());
+        let start = self.len + HEAD_BYTES + records_len;
+        let head: ChunkHead =
+            [records_len, directory.len() as u64, xxh3_64(&directory)].map(u64::to_le_bytes);
+        self.write(start, &directory)?;
+        self.write(self.len, head.as_flattened())?;
+        self.len = start + directory.len() as u64;
         Ok(())
     }
 
-    fn read(&self, offset: u64, len: usize) -> io::Result<Cow<'_, [u8]>> {
+    fn write(&self, offset: u64, bytes: &[u8]) -> Result<()> {
         match &self.storage {
-            Storage::Memory(all) => Ok(all[offset as usize..][..len].into()),
+            Storage::Memory(all) => {
+                let (mut all, place) = (lock(all), offset as usize..offset as usize + bytes.len());
+                let len = all.len().max(place.end);
+                all.resize(len, 0);
+                all[place].copy_from_slice(bytes);
+                Ok(())
+            }
+            Storage::File(file) => write_at(file, bytes, offset).writing(&self.path),
+        }
+    }
+
+    fn read(&self, offset: u64, len: usize) -> io::Result<Vec<u8>> {
+        match &self.storage {
+            Storage::Memory(all) => Ok(lock(all)[offset as usize..][..len].to_vec()),
             Storage::File(file) => {
                 let mut bytes = vec![0; len];
-                read_at(file, &mut bytes, offset).map(|()| bytes.into())
+                read_at(file, &mut bytes, offset).map(|()| bytes)
             }
         }
     }
@@ -231,15 +235,19 @@ impl Cache {
         let (old, draft) = (Self::open(path.clone(), emit)?, path.with_extension("new"));
         File::create(&draft).writing(&draft)?;
         let mut new = Self::open(draft.clone(), emit)?;
-        let copy = |block: &EarlierBlock| {
-            let records = old.read(block.records_offset, block.records_len as usize)?.into_owned();
-            let listing = old.read(block.listing_offset, block.listing_len as usize)?.into_owned();
-            Ok(PackedBlock { key: Some(block.key), records, listing })
-        };
         for keys in keys.chunks(BLOCKS_AT_ONCE) {
-            let blocks = keys.iter().filter_map(|&key| old.earlier_block(key)).map(copy);
-            let blocks = blocks.collect::<io::Result<Vec<_>>>().reading(&path)?;
-            new.append(&blocks.iter().collect::<Vec<_>>())?;
+            let mut copies = Vec::new();
+            for block in keys.iter().filter_map(|&key| old.earlier_block(key)) {
+                let records = old.read(block.records_offset, block.records_len as usize).reading(&path)?;
+                let listing = old.read(block.listing_offset, block.listing_len as usize).reading(&path)?;
+                copies.push((block, new.put(&records)?, listing));
+            }
+            new.end_chunk(copies.iter().map(|&(block, records_offset, ref listing)| DirectoryEntry {
+                key: block.key,
+                records_offset,
+                records_len: block.records_len,
+                listing,
+            }))?;
         }
         drop((old, new));
         fs::rename(&draft, &path).writing(&path)
@@ -254,6 +262,17 @@ pub fn encode(value: &impl Serialize, bytes: Vec<u8>) -> Vec<u8> {
 #[cfg(unix)]
 fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
     std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(unix)]
+fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::write_all_at(file, bytes, offset)
+}
+
+#[cfg(windows)]
+fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    let written = std::os::windows::fs::FileExt::seek_write(file, bytes, offset)?;
+    if written == bytes.len() { Ok(()) } else { Err(io::ErrorKind::WriteZero.into()) }
 }
 
 #[cfg(windows)]
