@@ -95,9 +95,10 @@ impl Store {
         let connect = || {
             let connection = Connection::open(&path)?;
             connection.busy_timeout(PATIENCE)?;
-            // A new store has nothing to lose, so turning on its log need not wait for the disk.
+            // A new store has nothing to lose, so turning on its log need not wait for the disk. A game's rows take
+            // several KB each, and would leave much of a smaller page empty.
             connection.execute_batch(
-                "PRAGMA synchronous = OFF; PRAGMA page_size = 8192; PRAGMA journal_mode = WAL",
+                "PRAGMA synchronous = OFF; PRAGMA page_size = 32768; PRAGMA journal_mode = WAL",
             )?;
             if syncing == Syncing::AsItGrows {
                 // From here on a power cut may undo the last transactions, but cannot damage the others.
