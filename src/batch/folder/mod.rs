@@ -17,6 +17,7 @@ mod update;
 
 use std::path::Path;
 
+use disk::Disk;
 use inputs::Coverage;
 use sink::FolderSink;
 
@@ -112,7 +113,8 @@ fn fill(
     options: &ConvertOptions,
     workers: Workers,
 ) -> Result<Summary> {
-    let mut sink = FolderSink::new(out, store, coverage, options)?;
+    let disk = Disk::new(out, store.verified_at()?);
+    let mut sink = FolderSink::new(&disk, store, coverage, options)?;
     let summary = pipeline::run(&coverage.listing, open_cache(out, options)?, &mut sink, workers)?;
     sink.finish(coverage.listing.add_to(summary))
 }

@@ -15,7 +15,7 @@ use super::sweep::{Holdings, Untidy};
 use super::update::{Update, Updater};
 use crate::batch::error::{Error, Result};
 use crate::batch::options::ConvertOptions;
-use crate::batch::out_dir::{Draft, INDEX, OutDir, REPORT};
+use crate::batch::out_dir::{Draft, INDEX, REPORT};
 use crate::batch::pipeline::{Games, PlannedGame, Sink, Workers};
 use crate::batch::store::{GameHeader, Store, StoredGame};
 use crate::batch::summary::Summary;
@@ -26,7 +26,7 @@ use crate::group::{EarlierNames, Finding, Selection};
 const SWEPT_AT_ONCE: usize = 1024;
 
 pub struct FolderSink<'a> {
-    disk: Disk<'a>,
+    disk: &'a Disk<'a>,
     store: &'a Store,
     coverage: &'a Coverage,
     options: &'a ConvertOptions,
@@ -68,17 +68,17 @@ fn selection_for(earlier: Option<Selection>, options: &ConvertOptions) -> Result
 
 impl<'a> FolderSink<'a> {
     pub fn new(
-        out: &'a OutDir,
+        disk: &'a Disk<'a>,
         store: &'a Store,
         coverage: &'a Coverage,
         options: &'a ConvertOptions,
     ) -> Result<Self> {
-        let (mut index, mut report) = (out.draft(INDEX)?, out.draft(REPORT)?);
+        let (mut index, mut report) = (disk.out.draft(INDEX)?, disk.out.draft(REPORT)?);
         index.write(|file| csv::start::<IndexRow>(file))?;
         report.write(|file| csv::start::<ReportRow>(file))?;
         let earlier_selection = store.selection()?;
         Ok(Self {
-            disk: Disk::new(out, store.verified_at()?),
+            disk,
             store,
             coverage,
             options,
@@ -152,20 +152,42 @@ impl<'a> FolderSink<'a> {
         Ok(Look::Update(updater.prepare(header, made, &earlier)?.into()))
     }
 
-    /// Decides about a wave of games, saves the result in one transaction, and then writes their files.
-    /// Returns the games with a held file, and whether it wrote anything.
+    /// Brings the files of these games up to date. Returns the games with a held file, and whether it wrote
+    /// anything.
     fn update<'g>(
         &mut self,
-        wave: &[PlannedGame<'g>],
+        waves: impl Iterator<Item = Vec<PlannedGame<'g>>>,
         force: bool,
         workers: Workers,
     ) -> Result<(Vec<PlannedGame<'g>>, bool)> {
+        let (disk, mut saved, mut held, mut has_written) = (self.disk, Vec::new(), Vec::new(), false);
+        // One wave is written while the next is decided, as neither keeps all threads busy. The empty wave at
+        // the end has the last one written.
+        for wave in waves.chain([Vec::new()]) {
+            has_written |= saved.iter().any(Update::writes_anything);
+            let write = |update: &Update| update.write(disk, workers);
+            let (aside, next) =
+                workers.map_while(saved, write, || self.decide(&wave, force, &mut held, workers))?;
+            self.summary.put_aside.extend(aside.into_iter().flatten());
+            saved = next?;
+        }
+        Ok((held, has_written))
+    }
+
+    /// Decides about a wave of games, and saves the result in one transaction. Those with a held file join `held`.
+    fn decide<'g>(
+        &mut self,
+        wave: &[PlannedGame<'g>],
+        force: bool,
+        held: &mut Vec<PlannedGame<'g>>,
+        workers: Workers,
+    ) -> Result<Vec<Update>> {
         let none = Holdings::default();
         let holdings = self.holdings.as_ref().unwrap_or(&none);
-        let updater = Updater { disk: &self.disk, holdings, prune: self.options.prune, force };
+        let updater = Updater { disk: self.disk, holdings, prune: self.options.prune, force };
         let looks = workers.map(wave, |game| self.look_at(game, &updater))?;
 
-        let (mut updates, mut held) = (Vec::new(), Vec::new());
+        let mut updates = Vec::new();
         for (game, look) in wave.iter().zip(looks) {
             let findings = match look {
                 Look::UpToDate => continue,
@@ -178,7 +200,7 @@ impl<'a> FolderSink<'a> {
                     self.is_written[game.place] |= update.writes_anything();
                     held.extend(update.is_held.then_some(*game));
                     let findings = std::mem::take(&mut update.findings);
-                    updates.push(update);
+                    updates.push(*update);
                     findings
                 }
             };
@@ -194,9 +216,7 @@ impl<'a> FolderSink<'a> {
                 })
             })?;
         }
-        let aside = workers.map(&updates, |update| update.write(&self.disk, workers))?;
-        self.summary.put_aside.extend(aside.into_iter().flatten());
-        Ok((held, updates.iter().any(|update| update.writes_anything())))
+        Ok(updates)
     }
 
     /// Keeps `stored` as the store is about to be, and gives a new game its id.
@@ -245,7 +265,7 @@ impl<'a> FolderSink<'a> {
             let none = Holdings::default();
             let holdings = self.holdings.as_ref().unwrap_or(&none);
             let swept = workers.map(&untidy, |game| {
-                game.sweep(&self.disk, holdings, &self.other_kinds, self.options, workers)
+                game.sweep(self.disk, holdings, &self.other_kinds, self.options, workers)
             })?;
             self.store.change(|change| {
                 for (before, after) in untidy.iter().zip(&swept) {
@@ -316,20 +336,14 @@ impl Sink for FolderSink<'_> {
             self.sweep(&self.former_games(), games)?;
         }
 
-        let mut held = Vec::new();
-        for wave in games.waves() {
-            held.extend(self.update(&wave, self.options.force, games.workers)?.0);
-            games.workers.observer.advance(wave.iter().map(PlannedGame::hand_count).sum());
-        }
+        let advance =
+            |wave: &Vec<_>| games.workers.observer.advance(wave.iter().map(PlannedGame::hand_count).sum());
+        let (mut held, _) = self.update(games.waves().inspect(advance), self.options.force, games.workers)?;
         // The hands that a held file would lose may be in other files by now.
         while !held.is_empty() {
             self.find_holdings(games)?;
-            let mut has_written = false;
-            for wave in PlannedGame::waves(std::mem::take(&mut held).into_iter()) {
-                let (still_held, wrote) = self.update(&wave, false, games.workers)?;
-                held.extend(still_held);
-                has_written |= wrote;
-            }
+            let has_written;
+            (held, has_written) = self.update(PlannedGame::waves(held.into_iter()), false, games.workers)?;
             if !has_written {
                 break;
             }

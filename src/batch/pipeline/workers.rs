@@ -52,16 +52,17 @@ impl Workers<'_> {
     /// As [`Workers::map`], but this thread first does `meanwhile`.
     pub fn map_while<T: Sync, R: Send, M>(
         self,
-        items: &[T],
+        items: impl AsRef<[T]> + Send,
         work: impl Fn(&T) -> Result<R> + Send + Sync,
         meanwhile: impl FnOnce() -> M,
     ) -> Result<(Vec<R>, M)> {
         if !self.is_parallel {
-            return Ok((self.map(items, work)?, meanwhile()));
+            return Ok((self.map(items.as_ref(), work)?, meanwhile()));
         }
         let mut results = Ok(Vec::new());
         let other = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| results = self.map(items, work));
+            let results = &mut results;
+            scope.spawn(move |_| *results = self.map(items.as_ref(), work));
             meanwhile()
         });
         Ok((results?, other))
