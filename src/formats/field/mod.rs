@@ -23,6 +23,7 @@ pub enum Field<T> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)] // With a single byte, each field is copied in odd pieces that stall the processor.
 pub enum Found {
     Boolean,
     Number,

@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
     /// Most values of a record are whole numbers, so only those are read in place.
     #[inline(always)]
     fn value_from<T: Shape<'a>>(&mut self, first: Peek) -> Parsed<Field<T>> {
-        if !first.into_inner().is_ascii_digit() {
+        if !matches!(first.into_inner(), b'-' | b'0'..=b'9') {
             return self.other_value(first);
         }
         let start = self.offset();
@@ -168,7 +168,7 @@ impl<'a> Parser<'a> {
         value.map_err(|error| self.failure(error))
     }
 
-    /// A negative number, a fraction or a very long one, which starts at `start`.
+    /// A fraction or a very long number, which starts at `start`.
     #[cold]
     fn other_number<T: Shape<'a>>(&mut self, first: Peek, start: usize) -> Parsed<Field<T>> {
         if self.offset() == start
