@@ -123,7 +123,10 @@ impl<'a> Check<'a> {
         let (mut has_bad_riichi, mut fouls) = (BySeat([false; 4]), Fouls::new());
         for (index, &event) in self.hand.events.iter().enumerate() {
             fouls.clear();
-            position.add_fouls(event, &mut fouls);
+            // Wins are judged with the result, which says whose claim counted.
+            if !matches!(event.action, Action::Win) {
+                position.add_fouls(event, &mut fouls);
+            }
             if let Err(illegal) = position.play(event) {
                 self.add_at_event(illegal.code(), index, illegal.reason(&position, event.seat, self.header));
                 return None;
@@ -134,7 +137,7 @@ impl<'a> Check<'a> {
             for foul in &fouls {
                 has_bad_riichi[event.seat] |=
                     foul.code() == Code::BadRiichi && *foul != Foul::BadRiichi(BadRiichi::Again);
-                if self.is_news(foul, event, has_bad_riichi[event.seat]) {
+                if self.is_news(foul, has_bad_riichi[event.seat]) {
                     self.add_at_event(foul.code(), index, foul);
                 }
             }
@@ -143,12 +146,10 @@ impl<'a> Check<'a> {
     }
 
     /// Whether the foul is a fault of its own.
-    fn is_news(&self, foul: &Foul, event: Event, has_bad_riichi: bool) -> bool {
+    fn is_news(&self, foul: &Foul, has_bad_riichi: bool) -> bool {
         match foul.code() {
             // Flowers that a format leaves out may have lengthened the wall, or come between two moves.
             _ if matches!(self.header.rules, Rules::Mcr(rules) if !rules.has_flowers) => false,
-            // Wins are judged with the result, which says whose claim counted.
-            _ if event.action == Action::Win => false,
             Code::PastLastDraw => !self.has(Code::PastLastDraw),
             Code::RiichiBroken => !has_bad_riichi,
             _ => true,
