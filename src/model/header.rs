@@ -23,8 +23,10 @@ impl Header {
     /// A player as messages name them.
     pub fn player(&self, seat: Seat) -> Cow<'_, str> {
         let name = &self.names[seat];
+        if name.is_empty() {
+            return ["player 0", "player 1", "player 2", "player 3"][seat.index()].into();
+        }
         match self.names.0.iter().filter(|other| *other == name).count() {
-            _ if name.is_empty() => format!("player {}", seat.index()).into(),
             1 => name.into(),
             _ => format!("{name} (player {})", seat.index()).into(),
         }

@@ -1,6 +1,6 @@
 //! The one check of a hand, for every format and both rule sets.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use super::riichi::chain::{End, Link};
 use super::{BadRiichi, Claim, Foul, Fouls, Position, mcr, riichi, tile_count};
@@ -37,9 +37,9 @@ pub fn check(hand: &Hand, header: &Header) -> Vec<Fault> {
     check_and_end(hand, header).0
 }
 
-/// [`check`] without the recount of a riichi result.
+/// [`check`] without the recount of a riichi result, and without the messages.
 pub fn check_play(hand: &Hand, header: &Header) -> Vec<Fault> {
-    Check::of_play(hand, header).0.faults
+    Check::of_play(hand, header, false).0.faults
 }
 
 /// Completes and checks a hand of a game. A riichi hand gives its link in the game's chain too.
@@ -58,7 +58,7 @@ pub fn check_in_game(hand: &mut Hand, header: &Header) -> (Vec<Fault>, Option<Li
 }
 
 fn check_and_end(hand: &Hand, header: &Header) -> (Vec<Fault>, Option<End>) {
-    let (mut check, position) = Check::of_play(hand, header);
+    let (mut check, position) = Check::of_play(hand, header, true);
     let end = match (&header.rules, &position) {
         (Rules::Riichi(_), Some(position)) => riichi::recount(&mut check, position),
         _ => None,
@@ -83,12 +83,14 @@ pub(super) struct Check<'a> {
     pub hand: &'a Hand,
     pub header: &'a Header,
     pub faults: Vec<Fault>,
+    /// Wording a fault takes as long as the whole replay.
+    has_messages: bool,
 }
 
 impl<'a> Check<'a> {
     /// Checks the moves, and that they lead to the result. Returns the table after them too.
-    fn of_play(hand: &'a Hand, header: &'a Header) -> (Self, Option<Position>) {
-        let mut check = Check { hand, header, faults: Vec::new() };
+    fn of_play(hand: &'a Hand, header: &'a Header, has_messages: bool) -> (Self, Option<Position>) {
+        let mut check = Check { hand, header, faults: Vec::new(), has_messages };
         let end = if hand.events.is_empty() { None } else { check.replay() };
         match (&header.rules, &end) {
             (Rules::Mcr(rules), end) => mcr::check_result(&mut check, rules, end.as_ref()),
@@ -103,13 +105,18 @@ impl<'a> Check<'a> {
     }
 
     pub fn add(&mut self, code: Code, spot: Spot, message: impl Display) {
-        self.faults.push(Fault::new(code, spot, message));
+        self.faults.push(Fault::new(
+            code,
+            spot,
+            if self.has_messages { &message as &dyn Display } else { &"" },
+        ));
     }
 
     /// `reason` completes "so-and-so discards 3m, but".
     #[cold]
     pub fn add_at_event(&mut self, code: Code, index: usize, reason: impl Display) {
-        let what = describe(&self.hand.events, index, self.header);
+        let (events, header) = (&self.hand.events, self.header);
+        let what = fmt::from_fn(|f| f.write_str(&describe(events, index, header)));
         self.add(code, Spot::Event(index), format_args!("{what}, but {reason}"));
     }
 
