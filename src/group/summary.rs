@@ -21,7 +21,11 @@ pub fn digest(value: &impl Serialize) -> u64 {
 
 /// Formats differ in the order of the starting tiles.
 fn digest_of_deal(hand: &Hand) -> u64 {
-    xxh3_64(hand.deal.0.map(|tiles| Tile::sorted(tiles).map(|tile| tile.index() as u8)).as_flattened())
+    let mut counts = [[0_u8; Tile::INDEXES]; 4];
+    for (counts, tiles) in counts.iter_mut().zip(&hand.deal.0) {
+        tiles.iter().for_each(|tile| counts[tile.index()] += 1);
+    }
+    xxh3_64(counts.as_flattened())
 }
 
 /// Equal for hands with the same start, the same moves and the same result.
