@@ -150,6 +150,16 @@ impl Tile {
         self.0 as usize
     }
 
+    /// The tile with that [`Tile::index`].
+    pub(crate) const fn at(index: usize) -> Option<Self> {
+        let tile = Self(index as u8);
+        match tile.kind() {
+            _ if index >= Self::INDEXES => None,
+            Some(kind) if tile.is_red() => Self::red(kind),
+            _ => Some(tile),
+        }
+    }
+
     /// Sorts a deal by counting, for each tile, those before it: faster than a sort that branches.
     pub fn sorted(tiles: [Self; 13]) -> [Self; 13] {
         let keys: [u16; 16] = std::array::from_fn(|place| {

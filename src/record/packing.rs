@@ -1,7 +1,5 @@
 //! A hand's play as bytes, while it waits for its game to be known.
 
-use std::sync::LazyLock;
-
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Action, BySeat, Event, Hand, HandId, Meld, MeldKind, Scores, Seat, Tile};
@@ -33,11 +31,9 @@ const FALSE_WIN: u8 = 8;
 /// More by the meld's kind. Its giver stands before its tiles.
 const MELD: u8 = 9;
 
-static TILES: LazyLock<[Tile; 256]> = LazyLock::new(|| {
-    let mut tiles = [Tile::HIDDEN; 256];
-    Tile::all().for_each(|tile| tiles[tile.index()] = tile);
-    tiles
-});
+fn tile_of(byte: u8) -> Option<Tile> {
+    Tile::at(byte.into())
+}
 
 const fn byte(tile: Tile) -> u8 {
     tile.index() as u8
@@ -49,7 +45,7 @@ impl PackedTiles {
     }
 
     pub fn tiles(&self) -> Vec<Tile> {
-        self.0.iter().map(|&byte| TILES[usize::from(byte)]).collect()
+        self.0.iter().copied().filter_map(tile_of).collect()
     }
 }
 
@@ -70,9 +66,9 @@ impl PackedPlay {
     }
 
     pub fn hand(&self) -> Hand {
-        let (mut bytes, tiles) = (self.events.iter().copied(), &*TILES);
+        let mut bytes = self.events.iter().copied();
         let mut events = Vec::with_capacity(self.events.len() / 2);
-        events.extend(std::iter::from_fn(|| unpack(&mut bytes, tiles)));
+        events.extend(std::iter::from_fn(|| unpack(&mut bytes)));
         let deal = self.deal.tiles().as_chunks().0.try_into().map_or(Hand::HIDDEN_DEAL, BySeat);
         Hand {
             dealer: self.dealer,
@@ -105,24 +101,27 @@ fn pack(Event { seat, action }: Event, out: &mut Vec<u8>) {
 }
 
 #[inline]
-fn unpack(bytes: &mut impl Iterator<Item = u8>, tiles: &[Tile; 256]) -> Option<Event> {
+fn unpack(bytes: &mut impl Iterator<Item = u8>) -> Option<Event> {
     let head = bytes.next()?;
-    let tile = |byte: Option<u8>| Some(tiles[usize::from(byte?)]);
     let action = match head >> 2 {
-        DRAW => Action::Draw(tile(bytes.next())?),
+        DRAW => Action::Draw(tile_of(bytes.next()?)?),
         what @ DISCARD..FLOWER => {
             let flags = what - DISCARD;
-            Action::Discard { tile: tile(bytes.next())?, tsumogiri: flags & 1 != 0, riichi: flags & 2 != 0 }
+            Action::Discard {
+                tile: tile_of(bytes.next()?)?,
+                tsumogiri: flags & 1 != 0,
+                riichi: flags & 2 != 0,
+            }
         }
-        FLOWER => Action::Flower { flower: tile(bytes.next())?, replacement: tile(bytes.next())? },
+        FLOWER => Action::Flower { flower: tile_of(bytes.next()?)?, replacement: tile_of(bytes.next()?)? },
         NORTH => Action::North,
         WIN => Action::Win,
         FALSE_WIN => Action::FalseWin,
         what => {
             let kind = MeldKind::ALL.into_iter().find(|&kind| MELD + kind as u8 == what)?;
-            let (from, called) = (bytes.next()?.into(), tile(bytes.next())?);
+            let (from, called) = (bytes.next()?.into(), tile_of(bytes.next()?)?);
             let rest: Option<arrayvec::ArrayVec<_, 3>> =
-                (1..kind.size()).map(|_| tile(bytes.next())).collect();
+                (1..kind.size()).map(|_| tile_of(bytes.next()?)).collect();
             Action::Meld(Meld::new(kind, from, called, &rest?)?)
         }
     };

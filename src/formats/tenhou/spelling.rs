@@ -1,6 +1,6 @@
 //! How Tenhou JSON spells tiles, melds and numbers.
 
-use crate::model::{Kind, Meld, MeldKind, Seat, Tile};
+use crate::model::{Meld, MeldKind, Seat, Tile};
 
 /// A discard of the tile that was just drawn.
 pub const TSUMOGIRI: u8 = 60;
@@ -9,20 +9,42 @@ pub const KAN_GAP: u8 = 0;
 /// Stands among the discards for a North that is set aside.
 pub const NORTH_ASIDE: &str = "f44";
 
+/// By [`Tile::index`]. Tables spare the divisions and branches that each move would cost.
+const CODES: [u8; Tile::INDEXES] = {
+    let (mut codes, mut index) = ([0; Tile::INDEXES], 0);
+    while index < Tile::INDEXES {
+        if let Some(tile) = Tile::at(index)
+            && let Some(kind) = tile.kind()
+        {
+            codes[index] =
+                if tile.is_red() { 51 + kind.suit() } else { 10 * (kind.suit() + 1) + kind.rank() };
+        }
+        index += 1;
+    }
+    codes
+};
+
 /// The format has no flowers and no hidden tiles; 0 is no tile.
 #[inline]
 pub const fn code(tile: Tile) -> u8 {
-    let Some(kind) = tile.kind() else { return 0 };
-    if tile.is_red() { 51 + kind.suit() } else { 10 * (kind.suit() + 1) + kind.rank() }
+    CODES[tile.index()]
 }
 
+#[inline]
 pub fn tile(code: i64) -> Option<Tile> {
-    let code = u8::try_from(code).ok()?;
-    match (code / 10, code % 10) {
-        (5, suit @ 1..=3) => Tile::red(Kind::new(9 * (suit - 1) + 4)?),
-        (suit @ 1..=4, rank @ 1..=9) => Kind::new(9 * (suit - 1) + rank - 1).map(Tile::plain),
-        _ => None,
-    }
+    const BY_CODE: [Option<Tile>; 64] = {
+        let (mut tiles, mut index) = ([None; 64], 0);
+        while index < Tile::INDEXES {
+            if let Some(tile) = Tile::at(index)
+                && tile.kind().is_some()
+            {
+                tiles[CODES[index] as usize] = Some(tile);
+            }
+            index += 1;
+        }
+        tiles
+    };
+    *BY_CODE.get(usize::try_from(code).ok()?)?
 }
 
 pub const fn marker(kind: MeldKind) -> u8 {

@@ -128,7 +128,7 @@ fn moves(hand: &Hand, has_last_kan_gap: bool) -> BySeat<[Vec<u8>; 2]> {
         match &event.action {
             Action::Draw(drawn) => element(takes, tenhou::code(*drawn)),
             &Action::Discard { tile, tsumogiri, riichi } => {
-                let code = if tsumogiri { TSUMOGIRI } else { tenhou::code(tile) };
+                let code = std::hint::select_unpredictable(tsumogiri, TSUMOGIRI, tenhou::code(tile));
                 if riichi {
                     let [tens, ones] = digits(code);
                     discards.extend_from_slice(&[b'"', b'r', tens, ones, b'"', b',']);
