@@ -187,8 +187,15 @@ impl Follower<'_> {
         }
     }
 
-    fn held_by(&self, seat: Seat) -> impl Iterator<Item = TileId> {
-        TileId::ALL.into_iter().filter(move |tile| self.holders[tile.index()] == Some(seat))
+    fn held_by(&self, seat: Seat) -> Counts {
+        let mut held = Counts::default();
+        for (copies, first) in self.holders.as_chunks::<4>().0.iter().zip(TileId::ALL.into_iter().step_by(4))
+        {
+            if let Some(kind) = first.kind() {
+                held[kind] = copies.iter().map(|&holder| u8::from(holder == Some(seat))).sum();
+            }
+        }
+        held
     }
 
     #[inline]
@@ -196,7 +203,7 @@ impl Follower<'_> {
         if self.holders[tile.index()].take_if(|holder| *holder == seat).is_some() {
             return Ok(());
         }
-        let held: Counts = self.held_by(seat).filter_map(TileId::kind).collect();
+        let held = self.held_by(seat);
         Err(self.stop(
             Code::NotHeld,
             seat,
@@ -282,8 +289,8 @@ impl Follower<'_> {
             Some(Event { seat, action: Action::Discard { .. } | Action::Meld(_) }) => *seat,
             _ => winner,
         };
-        let tiles = self.held_by(winner).chain(self.offered.filter(|_| from != winner));
-        let concealed = tiles.filter_map(TileId::kind).collect();
+        let offered = self.offered.filter(|_| from != winner).and_then(TileId::kind);
+        let concealed = offered.into_iter().fold(self.held_by(winner), Counts::with);
         // An added kong's first three tiles are counted with its pung.
         let new_tiles = |meld: Meld| if meld.kind() == MeldKind::AddedKan { 1 } else { 4 };
         let mut melded = Counts::default();
