@@ -86,7 +86,13 @@ impl Input {
 
     /// The path of a file of this input, where `root` is one of the input's two paths.
     pub(super) fn join(&self, root: &Path, below: &Path) -> PathBuf {
-        if matches!(self.shape, Shape::Folder) { root.join(below) } else { root.into() }
+        // With room for both at once: each file's path is made several times in a run.
+        let mut path = PathBuf::with_capacity(root.as_os_str().len() + 1 + below.as_os_str().len());
+        path.push(root);
+        if matches!(self.shape, Shape::Folder) {
+            path.push(below);
+        }
+        path
     }
 
     /// Where the bytes of a file of this input are.
