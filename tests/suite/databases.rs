@@ -1,4 +1,4 @@
-//! The databases of houou-logs and phoenix-logs as inputs.
+//! The databases of Tenhou log collectors as inputs.
 
 use crate::packing::{Database, errors, mjlog};
 use crate::support::{Sandbox, assert_same, bzip2, converted_files, fixture, gzip, tree};
@@ -30,6 +30,20 @@ fn rows_give_what_files_named_by_their_ids_give() {
         assert_same(&converted_files(sandbox.out()), &converted_files(files.fresh("")));
         assert_eq!(sandbox.csv("index")[0]["file"], format!("in/2020 #1%.db/{}", IDS[0]));
     }
+}
+
+#[test]
+fn the_database_of_tenhou_to_mjai_is_read_too() {
+    let (files, sandbox) = (Sandbox::with(&[]), Sandbox::with(&[]));
+    files.write(format!("in/{}.xml", IDS[0]), mjlog());
+    std::fs::create_dir_all(sandbox.path("in")).unwrap();
+    let database = rusqlite::Connection::open(sandbox.path("in/tenhou.db")).unwrap();
+    database.execute_batch("CREATE TABLE logs (id TEXT PRIMARY KEY, is_downloaded, xml_data BLOB)").unwrap();
+    database
+        .execute("INSERT INTO logs VALUES (?, 1, ?), (?, 0, NULL)", (IDS[0], gzip(&mjlog()), IDS[1]))
+        .unwrap();
+    sandbox.convert("").exits(0).says("1 log not downloaded yet");
+    assert_same(&converted_files(sandbox.out()), &converted_files(files.fresh("")));
 }
 
 #[test]

@@ -29,6 +29,7 @@ struct Columns {
 
 const HOUOU_LOGS: Columns = Columns { id: "id", log: "log" };
 const PHOENIX_LOGS: Columns = Columns { id: "log_id", log: "log_content" };
+const TENHOU_TO_MJAI: Columns = Columns { id: "id", log: "xml_data" };
 
 const ROWS_AT_ONCE: usize = 256;
 /// How long a collector may keep the database locked.
@@ -103,8 +104,9 @@ impl Logs {
         let names: Vec<String> =
             connection.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
         let has = |column: &str| names.iter().any(|name| name == column);
-        let columns =
-            [HOUOU_LOGS, PHOENIX_LOGS].into_iter().find(|columns| has(columns.id) && has(columns.log));
+        let columns = [HOUOU_LOGS, PHOENIX_LOGS, TENHOU_TO_MJAI]
+            .into_iter()
+            .find(|columns| has(columns.id) && has(columns.log));
         Ok(columns.map(|columns| Self { connection, columns }))
     }
 
@@ -172,7 +174,7 @@ fn id_and_name(row: &Row) -> rusqlite::Result<(Value, Box<str>)> {
 /// Another program's database is an error only if it is named.
 pub fn list(path: &Path, is_named: bool, observer: &dyn Observer) -> Result<Contents, Problem> {
     let Some(logs) = Logs::open(path)? else {
-        let message = "the database has no table `logs` as houou-logs or phoenix-logs make it; export its logs as files";
+        let message = "the database has no table `logs` as houou-logs, phoenix-logs or tenhou-to-mjai make it; export its logs as files";
         return if is_named {
             Err(Problem::new(Code::UnsupportedArchive, message))
         } else {
