@@ -16,7 +16,7 @@ use super::options::ConvertOptions;
 use super::pipeline::{Source, WAVE_BLOCKS, waves, with_workers};
 use super::summary::Summary;
 use super::synthetic::synthesize;
-use super::walk::{Input, Listing};
+use super::walk::{Input, Listing, PipeCopy};
 use crate::formats::text::{self, Block};
 use crate::synth;
 
@@ -24,7 +24,7 @@ use crate::synth;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BenchOptions {
-    /// Without one, a synthetic archive of `hands` is measured.
+    /// Any input of [`convert`]. Without one, a synthetic archive of `hands` is measured.
     pub input: Option<PathBuf>,
     /// The size of the synthetic archive.
     pub hands: u64,
@@ -68,6 +68,8 @@ pub struct AtThreads {
     pub threads: usize,
     /// A whole conversion into a new folder.
     pub convert: Speed,
+    /// A whole conversion into a zip.
+    pub zip: Speed,
     /// A whole check.
     pub check: Speed,
     /// The stage that lists, reads and unpacks the files.
@@ -105,14 +107,7 @@ impl Observer for Quietly<'_> {
 pub fn bench(options: &BenchOptions, observer: &dyn Observer) -> Result<Bench> {
     let observer = &Quietly(observer);
     let scratch = tempfile::Builder::new().prefix("paipu-bench-").tempdir().writing(&std::env::temp_dir())?;
-    let input = options.input.clone().unwrap_or_else(|| scratch.path().join("input"));
-    if options.input.is_some() && Input::named(&input)?.is_pipe() {
-        let cause = std::io::Error::other("a benchmark reads its input many times; save the pipe to a file");
-        return Err(cause).reading(&input);
-    }
-    if options.input.is_none() {
-        synthesize(&input, options.hands.div_ceil(synth::HANDS_PER_GAME.into()).max(1), 1, observer)?;
-    }
+    let input = measured_input(options, scratch.path(), observer)?;
     let check_with = |jobs| check(&[&input], Report::Csv(&mut std::io::sink()), jobs, observer);
     // This warms the cache as well.
     let Summary { files, bytes, hands, .. } = check_with(options.jobs)?;
@@ -128,11 +123,11 @@ pub fn bench(options: &BenchOptions, observer: &dyn Observer) -> Result<Bench> {
     let mut thread_counts =
         vec![1, with_workers(options.jobs, observer, |_| Ok(rayon::current_num_threads()))?];
     thread_counts.dedup();
-    let (mut copies, mut samples) = (Vec::new(), vec![[const { Vec::new() }; 4]; thread_counts.len()]);
+    let (mut copies, mut samples) = (Vec::new(), vec![[const { Vec::new() }; 5]; thread_counts.len()]);
     // Nothing is removed between runs: a file system is slow to make files just after it has removed some.
     for run in 0..options.runs.get() {
         copies.push(time(|| copy(&input, &scratch.path().join(format!("copy-{run}")), observer))?);
-        for (&threads, [read, parsed, checked, converted]) in thread_counts.iter().zip(&mut samples) {
+        for (&threads, [read, parsed, checked, converted, zipped]) in thread_counts.iter().zip(&mut samples) {
             let jobs = NonZeroUsize::new(threads);
             let (out, options) = (
                 scratch.path().join(format!("out-{run}-{threads}")),
@@ -142,13 +137,15 @@ pub fn bench(options: &BenchOptions, observer: &dyn Observer) -> Result<Bench> {
             parsed.push(time(|| each_block(&input, jobs, observer, text::parse_only))?);
             checked.push(time(|| check_with(jobs))?);
             converted.push(time(|| convert(&[&input], &out, &options, observer))?);
+            zipped.push(time(|| convert(&[&input], scratch.path().join("out.zip"), &options, observer))?);
         }
     }
     let results = thread_counts.into_iter().zip(samples).map(|(threads, samples)| {
-        let [read, parsed, checked, converted] = samples.map(median);
+        let [read, parsed, checked, converted, zipped] = samples.map(median);
         AtThreads {
             threads,
             convert: speed(converted),
+            zip: speed(zipped),
             check: speed(checked),
             read: speed(read),
             parse: speed(parsed - read),
@@ -166,6 +163,19 @@ pub fn bench(options: &BenchOptions, observer: &dyn Observer) -> Result<Bench> {
         results,
         peak_memory_bytes: peak_memory(),
     })
+}
+
+/// The input as a path that can be read many times.
+fn measured_input(options: &BenchOptions, scratch: &Path, observer: &dyn Observer) -> Result<PathBuf> {
+    let own = scratch.join("input");
+    match &options.input {
+        Some(input) if !Input::named(input)?.is_pipe() => return Ok(input.clone()),
+        Some(pipe) => _ = fs::copy(&PipeCopy::read(pipe, observer)?.path, &own).writing(&own)?,
+        None => {
+            _ = synthesize(&own, options.hands.div_ceil(synth::HANDS_PER_GAME.into()).max(1), 1, observer)?
+        }
+    }
+    Ok(own)
 }
 
 fn time<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {

@@ -293,7 +293,7 @@ fn bench_reports_each_stage_and_cleans_up() {
         (&json!(32), &json!(1), &json!(2))
     );
     assert!(
-        ["convert", "check", "read", "parse", "replay", "write"]
+        ["convert", "zip", "check", "read", "parse", "replay", "write"]
             .iter()
             .all(|stage| bench["results"][1][stage]["seconds"].is_f64())
     );

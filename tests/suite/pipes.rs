@@ -31,6 +31,25 @@ fn piped(sandbox: &Sandbox, arguments: &str, bytes: impl AsRef<[u8]>) -> Run {
 }
 
 #[test]
+fn bench_measures_each_kind_of_input_from_a_file_or_a_pipe() {
+    let sandbox = Sandbox::new();
+    Database::open(&sandbox.path("x.db"), true).put("x", Some(lines(&game(0)).as_bytes()));
+    let mjai = fs::read(crate::support::fixture("mjai/three-players.jsonl")).unwrap();
+    let archives = KINDS.map(|(_, pack)| (pack(&records(0)), 16));
+    for (bytes, hands) in archives.into_iter().chain([(sandbox.read("x.db"), 16), (mjai, 1)]) {
+        sandbox.write("input", &bytes);
+        let flags = "-j 1 --runs 1 --json";
+        for run in [
+            sandbox.run(&format!("bench input {flags}")),
+            piped(&sandbox, &format!("bench - {flags}"), bytes),
+        ] {
+            let bench: serde_json::Value = serde_json::from_str(&run.exits(0).stdout).unwrap();
+            assert_eq!(bench["hands"], hands);
+        }
+    }
+}
+
+#[test]
 fn whatever_a_file_may_hold_may_come_through_a_pipe() {
     let sandbox = Sandbox::with(&game(0));
     let expected = converted_files(sandbox.fresh(""));

@@ -209,7 +209,7 @@ pub struct Synth {
 
 #[derive(Args)]
 pub struct Bench {
-    /// The archive to measure [default: a synthetic one]
+    /// What to measure: any one INPUT of convert [default: a synthetic folder]
     pub input: Option<PathBuf>,
     /// The size of the synthetic archive, rounded up to whole games
     #[arg(long, value_name = "N", default_value_t = BenchOptions::default().hands, conflicts_with = "input")]

@@ -257,7 +257,7 @@ pub fn bench(mut out: impl Write, bench: &Bench) -> io::Result<()> {
         [("convert", at.convert)]
             .into_iter()
             .chain(stages)
-            .chain([("check", at.check)])
+            .chain([("to a zip", at.zip), ("check", at.check)])
             .try_for_each(|(name, speed)| line(name, at.threads, speed))?;
     }
     bench
