@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::mapping::{self, LogHand};
 use super::{akochan, limits, mortal, omissions, review, stand_in};
 use crate::formats::tenhou::{self, write::Frame};
-use crate::model::{Action, Hand, HandId, MeldKind, Rules, Seat};
+use crate::model::{Action, Hand, HandId, Kind, MeldKind, Rules, Seat, Tile};
 use crate::record::{Record, RecordedHand};
 use crate::rules::Position;
 use crate::violation::Code;
@@ -54,6 +54,8 @@ pub enum Unfit {
 #[derive(Clone, Copy)]
 pub struct Audience<'a> {
     pub engine: Engine,
+    /// Whether `paipu-engine` stands before Mortal, and keeps from it what it cannot take.
+    pub is_relayed: bool,
     pub seat: Seat,
     /// All hands, if it is empty.
     pub hands: &'a [HandId],
@@ -103,11 +105,30 @@ impl Audience<'_> {
             stand_in::add_indicators(hand, limits::indicators_needed(hand));
             return Some(whole);
         }
+        if self.is_relayed {
+            let mut copy = review::for_riichi_engine(container, &whole, |_| Vec::new()).0?;
+            avoid_fifth_copies(copy.hand.to_mut(), self.seat);
+            return Some(copy);
+        }
         let stops = |hand: &Hand| match self.engine {
             Engine::Akochan => akochan::stops(hand, self.seat),
             _ => mortal::stops(hand).into_iter().filter(|stop| stop.ends_review_of(self.seat)).collect(),
         };
         review::for_riichi_engine(container, &whole, stops).0
+    }
+}
+
+/// In a long hand, no unused tile is left to be an indicator. One that the seat never sees does as well.
+fn avoid_fifth_copies(hand: &mut Hand, seat: Seat) {
+    let mut end = Position::new(hand, mortal::RULES);
+    hand.events.iter().for_each(|&event| _ = end.play(event));
+    let mut seen = end.seen_tiles(seat);
+    for indicator in &mut hand.indicators {
+        let spare = indicator.kind().filter(|&kind| seen[kind] < 4);
+        if let Some(kind) = spare.or_else(|| Kind::all().min_by_key(|&kind| seen[kind])) {
+            *indicator = Tile::plain(kind);
+            seen.add(kind);
+        }
     }
 }
 

@@ -37,6 +37,8 @@ mod real_data;
 mod recipes;
 mod recount;
 #[cfg(unix)]
+mod relay;
+#[cfg(unix)]
 mod remembering;
 #[cfg(unix)]
 mod rerun;

@@ -1,6 +1,7 @@
 //! What paipu has to know of the arguments that it passes on to mjai-reviewer.
 
 use std::ffi::OsString;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use super::Engine;
@@ -29,6 +30,8 @@ struct Flag {
     spelling: String,
     /// It means nothing for a flag that takes none.
     value: OsString,
+    /// The arguments that it takes up, with that value.
+    places: Range<usize>,
 }
 
 pub struct Arguments(Vec<Flag>);
@@ -37,8 +40,9 @@ impl Arguments {
     /// Refuses those that would take the file, the seat or the report out of paipu's hands.
     pub fn read(arguments: &[OsString]) -> Result<Self> {
         let following = arguments.iter().skip(1).cloned().chain([OsString::new()]);
-        let flags = arguments.iter().zip(following);
-        let flags: Vec<_> = flags.filter_map(|(text, next)| flag(&text.to_string_lossy(), next)).collect();
+        let flags = arguments.iter().zip(following).enumerate();
+        let flags: Vec<_> =
+            flags.filter_map(|(place, (text, next))| flag(place, &text.to_string_lossy(), next)).collect();
         match flags.iter().find_map(|flag| Some((flag, objection(&flag.name)?))) {
             Some((flag, reason)) => Err(Error::ReviewerArgument { argument: flag.spelling.clone(), reason }),
             None => Ok(Self(flags)),
@@ -55,6 +59,11 @@ impl Arguments {
 
     pub fn path(&self, name: &str) -> Option<PathBuf> {
         self.value(name).map(PathBuf::from)
+    }
+
+    /// Whether the argument at that place is the flag of that name, or its value.
+    pub fn is_part_of(&self, name: &str, place: usize) -> bool {
+        self.0.iter().any(|flag| flag.name == name && flag.places.contains(&place))
     }
 
     /// paipu's own, unless they speak of another.
@@ -86,7 +95,7 @@ impl Arguments {
 
 /// The flag that `text` is, in any form that mjai-reviewer takes: `--kyokus=E1`, `-k E1`, `-kE1` or `-vk=E1`.
 /// There, no separate value can start with a dash, so each argument that does is a flag.
-fn flag(text: &str, next: OsString) -> Option<Flag> {
+fn flag(place: usize, text: &str, next: OsString) -> Option<Flag> {
     let (name, spelling, attached) = if let Some(long) = text.strip_prefix("--") {
         let (name, value) = long.split_once('=').map_or((long, None), |(name, value)| (name, Some(value)));
         (name, format!("--{name}"), value)
@@ -97,7 +106,8 @@ fn flag(text: &str, next: OsString) -> Option<Flag> {
         let (_, name) = SHORT.into_iter().find(|&(short, _)| short == letter)?;
         (name, format!("-{letter}"), rest.map(|rest| rest.strip_prefix('=').unwrap_or(rest)))
     };
-    Some(Flag { name: name.into(), spelling, value: attached.map_or(next, OsString::from) })
+    let places = place..place + if attached.is_some() { 1 } else { 2 };
+    Some(Flag { name: name.into(), spelling, value: attached.map_or(next, OsString::from), places })
 }
 
 fn objection(name: &str) -> Option<&'static str> {

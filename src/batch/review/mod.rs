@@ -34,6 +34,9 @@ const OWN_ENGINE: &str = "paipu-engine";
 /// The environment variable that names the reviewer's log to `paipu-engine`. mjai-reviewer passes its
 /// environment on, but nothing of the log besides the moves.
 pub const LOG_VARIABLE: &str = "PAIPU_LOG";
+/// The environment variable that names the Mortal for which `paipu-engine` is to relay, in place of giving
+/// advice itself.
+pub const MORTAL_VARIABLE: &str = "PAIPU_MORTAL";
 
 /// The options of [`review`].
 #[derive(Clone, Debug)]

@@ -7,8 +7,8 @@ use std::path::{self, Path};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::setup::Setup;
-use super::{LOG_VARIABLE, Outcome, ReviewOptions};
+use super::setup::{Relay, Setup};
+use super::{LOG_VARIABLE, MORTAL_VARIABLE, Outcome, ReviewOptions};
 use crate::batch::error::{Error, IoContext, Result};
 use crate::batch::observer::{Observer, keep_going};
 use crate::model::Seat;
@@ -31,6 +31,7 @@ pub struct Files<'a> {
 pub fn run(
     options: &ReviewOptions,
     setup: &Setup,
+    relay: Option<&Relay>,
     seat: Seat,
     Files { log, report, messages }: Files,
     observer: &dyn Observer,
@@ -40,7 +41,11 @@ pub fn run(
     let log = path::absolute(log).reading(log)?;
     command.arg("-i").arg(&log).env(LOG_VARIABLE, &log);
     command.arg("-o").arg(path::absolute(report).writing(report)?);
-    command.arg("-a").arg(seat.index().to_string()).args(&setup.arguments);
+    command.arg("-a").arg(seat.index().to_string());
+    match relay {
+        Some(relay) => command.args(&relay.arguments).env(MORTAL_VARIABLE, &relay.mortal),
+        None => command.args(&setup.arguments).env_remove(MORTAL_VARIABLE),
+    };
     // A backtrace would bury the error.
     command.env("RUST_BACKTRACE", "0").env("RUST_LIB_BACKTRACE", "0");
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(messages).writing(messages)?);

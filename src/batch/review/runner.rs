@@ -11,7 +11,7 @@ use crate::batch::error::{Error, IoContext, Result};
 use crate::batch::observer::{Observer, keep_going};
 use crate::export::for_engine::Audience;
 use crate::formats::tenhou::omissions;
-use crate::model::{Rules, Seat};
+use crate::model::Rules;
 use crate::record::Record;
 use crate::{Severity, parse_records};
 
@@ -59,7 +59,15 @@ impl<'a> Runner<'a> {
             let named = format!("{} players of this game are named {:?}", job.seats.len(), job.player);
             return Ok(row((Outcome::Failed, named + "; run mjai-reviewer yourself, with -a and the seat")));
         };
-        let log = self.log(job, seat);
+        let container = self.container(job);
+        let is_mcr =
+            container.as_ref().is_ok_and(|container| matches!(container.header.rules, Rules::Mcr(_)));
+        let relay = setup.relay.as_ref().filter(|_| is_mcr);
+        let audience =
+            Audience { engine: setup.engine, is_relayed: relay.is_some(), seat, hands: &setup.hands };
+        let log = container.and_then(|container| {
+            audience.log(&container).map_err(|unfit| (Outcome::Skipped, unfit.to_string()))
+        });
         let lacks_table_facts =
             setup.engine == Engine::Paipu && log.as_ref().is_ok_and(|log| omissions::strip(log) == &log[..]);
         let with_report =
@@ -85,7 +93,7 @@ impl<'a> Runner<'a> {
         let (draft, messages) = (folder.with_extension(setup.extension), folder.with_extension("log"));
         fs::create_dir(&folder).and_then(|()| fs::write(&input, &log)).writing(&input)?;
         let files = Files { log: &input, report: &draft, messages: &messages };
-        let setback = process::run(self.options, setup, seat, files, self.observer)?;
+        let setback = process::run(self.options, setup, relay, seat, files, self.observer)?;
         fs::remove_dir_all(&folder).writing(&folder)?;
         if let Some(setback) = setback {
             return Ok(row(setback));
@@ -94,8 +102,8 @@ impl<'a> Runner<'a> {
         Ok(Review { put_aside, ..with_report(Outcome::Reviewed, path) })
     }
 
-    /// What the reviewer is to get.
-    fn log(&self, job: &Job, seat: Seat) -> std::result::Result<Vec<u8>, Setback> {
+    /// The hands to review.
+    fn container(&self, job: &Job) -> std::result::Result<Record, Setback> {
         let setup = self.reports.setup;
         let mut records =
             job.sources.iter().map(|file| self.read(file).map_err(|error| (Outcome::Failed, error)));
@@ -108,8 +116,7 @@ impl<'a> Runner<'a> {
                 "there is only the copy that was cut for Mortal; convert again with `games` among --emit";
             return Err((Outcome::Skipped, reason.into()));
         }
-        let audience = Audience { engine: setup.engine, seat, hands: &setup.hands };
-        audience.log(&container).map_err(|unfit| (Outcome::Skipped, unfit.to_string()))
+        Ok(container)
     }
 
     fn read(&self, file: &str) -> std::result::Result<Record, String> {

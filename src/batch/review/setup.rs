@@ -21,10 +21,31 @@ pub struct Setup {
     pub lacks_engine: bool,
     /// All that mjai-reviewer gets but the file, the seat and the report.
     pub arguments: Vec<OsString>,
+    /// How Mortal gets whole Chinese Official hands. Without it, they are cut where Mortal would stop.
+    pub relay: Option<Relay>,
     /// Tells whose report a file is: that of this engine, at this place, for these hands.
     pub owner: u64,
     /// Covers the user's arguments, and the contents of the reviewer, the engine and its configuration.
     pub version: u64,
+}
+
+/// Has the reviewer start paipu's engine, which passes the events on to Mortal.
+pub struct Relay {
+    pub mortal: PathBuf,
+    /// In place of [`Setup::arguments`].
+    pub arguments: Vec<OsString>,
+}
+
+impl Relay {
+    /// `None` if either program is missing. For Mortal, the reviewer will say so. `added` are paipu's arguments.
+    fn new(options: &ReviewOptions, given: &Arguments, added: &[OsString]) -> Option<Self> {
+        let (mortal, relay) =
+            (fs::canonicalize(mortal_program(given)).ok()?, find_own_engine(&options.own_engine)?);
+        let others =
+            options.arguments.iter().enumerate().filter(|&(place, _)| !given.is_part_of("mortal-exe", place));
+        let arguments = added.iter().chain(others.map(|(_, argument)| argument)).cloned();
+        Some(Self { mortal, arguments: arguments.chain(["--mortal-exe".into(), relay.into()]).collect() })
+    }
 }
 
 impl Setup {
@@ -46,6 +67,7 @@ impl Setup {
                 }
             }
         }
+        let relay = (engine == Engine::Mortal).then(|| Relay::new(options, &given, &arguments)).flatten();
         arguments.extend(options.arguments.iter().cloned());
 
         let (places, mut files) = match engine {
@@ -63,6 +85,7 @@ impl Setup {
             extension: if given.has("json") { "json" } else { "html" },
             lacks_engine: engine == Engine::Paipu && own_engine.is_none(),
             arguments,
+            relay,
             owner: digest(&(engine.name(), places, labels)),
             version: digest(&(as_bytes(&options.arguments), checksums)),
         })
@@ -89,11 +112,14 @@ fn find_own_engine(name: &Path) -> Option<PathBuf> {
 /// The paths that tell this engine from another Mortal, and the files that its advice depends on. The defaults
 /// are mjai-reviewer's.
 fn mortal_files(given: &Arguments) -> (Vec<PathBuf>, Vec<PathBuf>) {
-    let program = given.path("mortal-exe").unwrap_or_else(|| "mortal/mortal".into());
     let configuration = given.path("mortal-cfg").unwrap_or_else(|| "mortal/config.toml".into());
-    let places = vec![program, configuration.clone()];
+    let places = vec![mortal_program(given), configuration.clone()];
     let files = [places.clone(), mortal_models(&configuration).unwrap_or_default()].concat();
     (places, files)
+}
+
+fn mortal_program(given: &Arguments) -> PathBuf {
+    given.path("mortal-exe").unwrap_or_else(|| "mortal/mortal".into())
 }
 
 /// The models that the configuration names. Mortal's start script may change to its own folder first.

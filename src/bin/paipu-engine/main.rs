@@ -1,16 +1,17 @@
 //! `paipu-engine`: the Chinese Official engine, as mjai-reviewer expects Mortal to behave.
 
 mod recorded;
+mod relay;
 mod reply;
 mod session;
 
 use std::io::{self, BufRead, Read, Write};
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use paipu::batch::review::LOG_VARIABLE;
-use paipu::model::{McrRules, Seat};
+use paipu::batch::review::{LOG_VARIABLE, MORTAL_VARIABLE};
+use paipu::model::McrRules;
 use recorded::Log;
 use serde_json::json;
 use session::{Refusal, Session};
@@ -38,27 +39,32 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let Arguments { seat, minimum_fan, no_flowers } = Arguments::parse();
-    let rules = McrRules { minimum_fan, has_flowers: !no_flowers, ..McrRules::default() };
-    let path = std::env::var_os(LOG_VARIABLE).unwrap_or_default();
-    let log = match if path.is_empty() { Ok(None) } else { Log::read(Path::new(&path)).map(Some) } {
-        Ok(log) => log,
-        Err(reason) => {
-            eprintln!("paipu-engine: cannot read {}, which {LOG_VARIABLE} names: {reason}", path.display());
-            return ExitCode::from(2);
-        }
-    };
-    match serve(
-        Session::new(Seat::from(seat), rules, log.filter(Log::is_whole)),
-        io::stdin().lock(),
-        io::stdout().lock(),
-    ) {
+    match run(&Arguments::parse()) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("paipu-engine: {error}");
             ExitCode::from(2)
+        }
+    }
+}
+
+/// Says whether all went well.
+fn run(&Arguments { seat, minimum_fan, no_flowers }: &Arguments) -> io::Result<bool> {
+    let path_in = |variable| std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let read = |path: PathBuf| {
+        let explain =
+            |reason| format!("cannot read {}, which {LOG_VARIABLE} names: {reason}", path.display());
+        Log::read(&path).map_err(explain).map_err(io::Error::other)
+    };
+    match (path_in(LOG_VARIABLE).map(read).transpose()?, path_in(MORTAL_VARIABLE)) {
+        (Some(log), Some(mortal)) => Ok(relay::run(&mortal, seat.into(), log)?.success()),
+        (None, Some(_)) => Err(io::Error::other(format!("{MORTAL_VARIABLE} needs {LOG_VARIABLE}"))),
+        (log, None) => {
+            let rules = McrRules { minimum_fan, has_flowers: !no_flowers, ..McrRules::default() };
+            let session = Session::new(seat.into(), rules, log.filter(Log::is_whole));
+            serve(session, io::stdin().lock(), io::stdout().lock())
         }
     }
 }

@@ -49,6 +49,11 @@ impl Log {
         matches!(self.rules, Rules::Mcr(rules) if rules.has_flowers)
     }
 
+    /// The same hands as a riichi engine takes them.
+    pub fn by_riichi_rules(self) -> Self {
+        Self { rules: Rules::default(), ..self }
+    }
+
     /// The next hand that starts as `shown` does, since `-k` may pass over some.
     pub fn replay(&mut self, shown: &Hand, seat: Seat) -> Result<Replay, Refusal> {
         let start = |hand: &Hand| (hand.id, hand.dealer, hand.deal[seat]);

@@ -19,7 +19,7 @@ const WIN: usize = 43;
 const PASS: usize = 45;
 
 /// How many tiles a wall has to draw, apart from the replacements for flowers.
-const PLAIN_DRAWS: usize = 84;
+pub const PLAIN_DRAWS: usize = 84;
 /// Stands for the shanten of a hand with no win in sight.
 const FAR: u8 = 8;
 
@@ -179,7 +179,7 @@ fn add_unseen_moves(position: &Position, seat: Seat, choices: &mut Choices) {
     }
 }
 
-fn label(action: Option<Action>) -> usize {
+pub fn label(action: Option<Action>) -> usize {
     match action {
         Some(Action::Discard { tile, .. }) => tile.kind().map_or(PASS, Kind::index),
         Some(Action::Meld(meld)) => match (meld.kind(), meld.tile().kind()) {
