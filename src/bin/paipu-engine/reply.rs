@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use paipu::advice::{Advice, advise};
-use paipu::mjai::tile_name;
-use paipu::model::{Action, Kind, Meld, MeldKind, Seat, Tile};
+use paipu::mjai;
+use paipu::model::{Action, Event, Kind, MeldKind, Seat, Tile};
 use paipu::rules::mcr::fan::{self, Circumstances, Set, WinningHand};
 use paipu::rules::{Phase, Position};
 use serde_json::{Value, json};
@@ -193,29 +193,11 @@ pub fn label(action: Option<Action>) -> usize {
 }
 
 fn event(position: &Position, seat: Seat, action: Option<Action>) -> Value {
-    let actor = seat.index();
-    match action {
-        Some(Action::Discard { tile, tsumogiri, .. }) => {
-            json!({"type": "dahai", "actor": actor, "pai": tile_name(tile), "tsumogiri": tsumogiri})
-        }
-        Some(Action::Meld(meld)) => meld_event(actor, &meld),
-        Some(Action::Win) => {
-            let giver = position.claim(seat).map_or(seat, |claim| claim.from);
-            json!({"type": "hora", "actor": actor, "target": giver.index()})
-        }
-        _ => json!({"type": "none"}),
+    if action == Some(Action::Win) {
+        let giver = position.claim(seat).map_or(seat, |claim| claim.from);
+        return json!({"type": "hora", "actor": seat.index(), "target": giver.index()});
     }
-}
-
-fn meld_event(actor: usize, meld: &Meld) -> Value {
-    let (tile, rest): (_, Vec<_>) =
-        (tile_name(meld.tile()), meld.rest().iter().copied().map(tile_name).collect());
-    let call = |name| json!({"type": name, "actor": actor, "target": meld.from().index(), "pai": tile, "consumed": rest});
-    match meld.kind() {
-        MeldKind::Chi => call("chi"),
-        MeldKind::Pon => call("pon"),
-        MeldKind::OpenKan => call("daiminkan"),
-        MeldKind::AddedKan => json!({"type": "kakan", "actor": actor, "pai": tile, "consumed": rest}),
-        MeldKind::ClosedKan => json!({"type": "ankan", "actor": actor, "consumed": vec![tile; 4]}),
-    }
+    let written =
+        action.and_then(|action| serde_json::from_slice(&mjai::line_of(Event { seat, action })).ok());
+    written.unwrap_or_else(|| json!({"type": "none"}))
 }

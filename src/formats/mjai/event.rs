@@ -42,6 +42,14 @@ fn tile_spelled(name: &[u8]) -> Option<Tile> {
     }
 }
 
+/// The line of a draw, a discard, a meld or a North. It is empty for other moves: mjai has no flowers and no
+/// false wins, and a win's line needs the hand's result.
+pub fn line_of(event: Event) -> Vec<u8> {
+    let mut line = Vec::new();
+    super::write::play(&mut line, &event);
+    line
+}
+
 /// What one line says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -163,6 +171,19 @@ mod tests {
         }
         assert_eq!(tile_named("P"), Some(Tile::plain(Kind::WHITE)));
         assert_eq!(["4mr", "0m", "?r", ""].map(tile_named), [None; 4]);
+    }
+
+    #[test]
+    fn a_move_is_written_as_it_is_read() {
+        for json in [
+            r#"{"type":"dahai","actor":1,"pai":"E","tsumogiri":true}"#,
+            r#"{"type":"chi","actor":1,"target":0,"pai":"3s","consumed":["2s","4s"]}"#,
+            r#"{"type":"kakan","actor":1,"pai":"C","consumed":["C","C","C"]}"#,
+            r#"{"type":"ankan","actor":3,"consumed":["1m","1m","1m","1m"]}"#,
+        ] {
+            let Ok(Line::Move(event)) = Line::parse(json.as_bytes()) else { panic!("{json}") };
+            assert_eq!(line_of(event).trim_ascii_end(), json.as_bytes());
+        }
     }
 
     #[test]

@@ -73,7 +73,7 @@ fn points(out: &mut Vec<u8>, points: Scores, seats: usize) {
 }
 
 #[inline]
-fn play(out: &mut Vec<u8>, &Event { seat, action }: &Event) {
+pub(super) fn play(out: &mut Vec<u8>, &Event { seat, action }: &Event) {
     match action {
         Action::Draw(drawn) => {
             actor(out, r#"{"type":"tsumo""#, seat);
