@@ -1,6 +1,6 @@
 //! What some sources say about a result, though the hand holds it already.
 
-use super::{BySeat, Counts, Tile};
+use super::{BySeat, Counts, Seat, Tile};
 
 /// A detail that follows from a riichi hand. It is only checked, and never written. `win` is an index
 /// into the hand's wins.
@@ -16,6 +16,8 @@ pub(crate) enum Remark {
     Fu { win: usize, fu: u8 },
     /// What the winner gets, without honba and deposits.
     Points { win: usize, points: i32 },
+    /// The concealed tiles that a player shows at a draw.
+    Shown { seat: Seat, tiles: Counts },
     /// Who is tenpai when the wall is used up.
     Tenpai(BySeat<bool>),
 }

@@ -181,7 +181,7 @@ codes! {
         "The hand is not written." "Download the record again.";
     ResultFlags "result-flags" Warning "`b` and the actions disagree on the discarder or on a false win."
         "The discarder is taken from the actions, the penalties from `b`." "Compare the hand with the site's replay.";
-    HandMismatch "hand-mismatch" Warning "The tiles that a result shows differ from the replay's: tziakcha's `y.h`, or mjai's `pai`, `hora_tehais` or `tenpais`."
+    HandMismatch "hand-mismatch" Warning "The tiles that a result shows differ from the replay's: tziakcha's `y.h`, or mjai's `pai`, `hora_tehais`, `tehais` or `tenpais`."
         "The hand is written as it was played." "Compare the hand with the site's replay.";
     FanSum "fan-sum" Warning "The listed fan do not add up to `f`, or `f` differs from the win action's."
         "The result is written with `f` and the list as they stand." "Compare the hand with the site's replay.";

@@ -150,6 +150,57 @@ fn the_details_of_a_result_are_checked() {
 }
 
 #[test]
+fn the_tiles_that_a_draw_shows_are_checked() {
+    let mut events = events();
+    let draw = places_of(&events, "ryukyoku")[0];
+    let start = places_of(&events[..draw], "start_kyoku").pop().unwrap();
+    let mut held = events[start]["tehais"][0].as_array().unwrap().clone();
+    for event in events[start..draw].iter().filter(|event| event["actor"] == 0) {
+        match event["type"].as_str().unwrap() {
+            "tsumo" => held.push(event["pai"].clone()),
+            "dahai" => drop(held.remove(held.iter().position(|tile| *tile == event["pai"]).unwrap())),
+            _ => {}
+        }
+    }
+    let hidden = ["?"; 13];
+    events[draw]["tehais"] = json!([held, hidden, hidden, []]);
+    assert_eq!(rows(&lines(&events)), [""; 0]);
+    events[draw]["tehais"] = json!([hidden, held, hidden, hidden]);
+    assert_eq!(rows(&lines(&events)), [format!("hand-mismatch at line {}", draw + 1)]);
+}
+
+#[test]
+fn an_accepted_riichi_is_checked() {
+    let events = events();
+    let place = places_of(&events, "reach_accepted")[0];
+    let start = &events[places_of(&events[..place], "start_kyoku").pop().unwrap()];
+    let actor = events[place]["actor"].as_u64().unwrap() as usize;
+    let deltas: Vec<_> = (0..4).map(|seat| if seat == actor { -1000 } else { 0 }).collect();
+    let scores: Vec<_> = (0..4).map(|seat| start["scores"][seat].as_i64().unwrap() + deltas[seat]).collect();
+    for (key, value, code) in [
+        ("deltas", json!(deltas), None),
+        ("scores", json!(scores), None),
+        ("actor", json!((actor + 1) % 4), Some("field-defaulted")),
+        ("deltas", json!([0, 0, 0, 0]), Some("wrong-payment")),
+        ("scores", start["scores"].clone(), Some("score-chain")),
+        ("scores", json!("none"), Some("field-defaulted")),
+    ] {
+        let mut events = events.clone();
+        events[place][key] = value;
+        let expected = Vec::from_iter(code.map(|code| format!("{code} at line {}", place + 1)));
+        assert_eq!(rows(&lines(&events)), expected, "{key}");
+    }
+}
+
+#[test]
+fn an_indicator_without_a_kan_is_left_out() {
+    let mut events = gimite();
+    events.insert(4, json!({"type": "dora", "dora_marker": "1p"}));
+    assert_eq!(rows(&lines(&events)), ["field-defaulted at line 5"]);
+    assert_eq!(output(&convert(lines(&events)), Output::Games)["log"], sound_hands(&lines(&gimite())));
+}
+
+#[test]
 fn each_broken_event_gets_its_code_and_line() {
     let chi = json!({"type": "chi", "actor": 2, "target": 0, "pai": "9p", "consumed": ["7p", "8p"]});
     for (line, values, code) in [

@@ -2,7 +2,7 @@
 
 use super::score::{Claim, HouseRule, HouseRules, Stakes};
 use super::settle::Exhaustion;
-use crate::model::{Hand, Header, Outcome, Remark, Win, Worth, YakuScore};
+use crate::model::{Counts, Hand, Header, Outcome, Remark, Seat, Win, Worth, YakuScore};
 use crate::rules::Position;
 use crate::violation::{Code, Fault, Spot};
 
@@ -53,6 +53,7 @@ impl Table<'_> {
                 (!counted.contains(&points))
                     .then(|| (win, Code::WrongPayment, format!("{points} points"), counted[0].to_string()))?
             }
+            Remark::Shown { seat, tiles } => return self.shown_fault(seat, tiles),
             Remark::Tenpai(stated) => return self.tenpai_fault(stated.0),
         };
         let name = self.header.player(self.win(index)?.winner);
@@ -76,6 +77,14 @@ impl Table<'_> {
         let claim = Claim { winner, from, base_points, liability: None, is_first: true };
         let choices = [HouseRules::NONE, HouseRules::NONE.with(HouseRule::NoSelfDrawLoss)];
         Some(choices.map(|rules| stakes.pay_win(&claim, rules)[winner]))
+    }
+
+    /// Where three players claim one tile, they may show it with their own.
+    fn shown_fault(&self, seat: Seat, shown: Counts) -> Option<Fault> {
+        let (name, held) = (self.header.player(seat), self.end.player(seat).concealed());
+        let is_right = shown == *held || self.end.claim(seat).is_some_and(|claim| claim.concealed == shown);
+        let message = format_args!("the result has {name} show {shown}, but the play gives {held}");
+        (!is_right).then(|| Fault::new(Code::HandMismatch, Spot::Ending, message))
     }
 
     fn tenpai_fault(&self, stated: [bool; 4]) -> Option<Fault> {

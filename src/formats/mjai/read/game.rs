@@ -213,6 +213,10 @@ impl Game {
             }
             (true, None, None) => {}
         }
+        // Where the hand's own scores are in doubt, a row says so already.
+        if open.warnings.iter().all(|warning| warning.code != Code::ScoreChain) {
+            open.check_riichi_scores();
+        }
         let hand = Some(open.hand.id);
         self.rows.extend(open.warnings.drain(..).map(|warning| Violation { hand, ..warning }));
         self.hands.push((open, place, self.rows.len()));

@@ -22,6 +22,10 @@ pub struct OpenHand {
     pub scores_after: Option<Scores>,
     /// The scores before the hand, if the result gives both its deltas and the scores after it.
     pub implied_scores: Option<Scores>,
+    /// The same by each `reach_accepted` that has scores, with its line.
+    implied_by_riichi: Vec<(Scores, usize)>,
+    is_accepted: BySeat<bool>,
+    surplus_indicators: usize,
     rules: Rules,
     /// Who has declared riichi and is still to discard.
     declarer: Option<Seat>,
@@ -75,6 +79,9 @@ impl OpenHand {
             remarks: Vec::new(),
             scores_after: None,
             implied_scores: None,
+            implied_by_riichi: Vec::new(),
+            is_accepted: BySeat::default(),
+            surplus_indicators: 0,
             rules,
             declarer: None,
             has_result: false,
@@ -102,12 +109,19 @@ impl OpenHand {
             _ if self.has_result => {
                 return Err(event.violation(Code::AfterEnd, "found an event after the hand's result"));
             }
-            _ if self.lines.events.len() + self.lines.indicators.len() >= limits::MJAI_MOVES => {
+            _ if self.lines.events.len() + self.lines.indicators.len() + self.surplus_indicators
+                >= limits::MJAI_MOVES =>
+            {
                 let message = format_args!("found more moves than the limit of {}", limits::MJAI_MOVES);
                 return Err(event.violation(Code::TooManyActions, message));
             }
             Line::Move(played) => self.read_move(event, played)?,
             Line::NoWin => self.read_result(event, None)?,
+            Line::Indicator(tile) if self.hand.indicators.len() > self.hand.kans() => {
+                let message = format_args!("found the indicator {tile}, but no kan for it; it is left out");
+                self.surplus_indicators += 1;
+                self.warn(event.violation(Code::FieldDefaulted, message));
+            }
             Line::Indicator(tile) => {
                 refuse_hidden(event, [tile])?;
                 self.hand.indicators.push(tile);
@@ -118,7 +132,7 @@ impl OpenHand {
                 self.refuse_open_riichi(event)?;
                 self.declarer = Some(seat);
             }
-            Line::RiichiAccepted => {}
+            Line::RiichiAccepted => self.read_acceptance(event),
             Line::StartGame | Line::StartHand(_) | Line::EndHand | Line::EndGame => {
                 return Err(event.violation(Code::StopsEarly, "the hand ends before it has a result"));
             }
@@ -158,10 +172,54 @@ impl OpenHand {
     fn warn_of_tsumogiri(&mut self, event: &Event, tile: Tile) {
         // Some programs mark a discard after a call so, where it can mean nothing.
         let follows_call = self.hand.events.last().is_some_and(|last| last.action.call().is_some());
-        if !follows_call && self.warnings.len() < limits::ROWS_PER_HAND {
+        if !follows_call {
             let message =
                 format_args!("`tsumogiri` is true, but {tile} was not just drawn; it is taken as false");
-            self.warnings.push(event.violation(Code::FieldDefaulted, message));
+            self.warn(event.violation(Code::FieldDefaulted, message));
+        }
+    }
+
+    fn warn(&mut self, warning: Violation) {
+        if self.warnings.len() < limits::ROWS_PER_HAND {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// The play says all that `reach_accepted` does, so it is only checked.
+    fn read_acceptance(&mut self, event: &Event) {
+        let details = event.details();
+        let is_due = |&seat: &Seat| self.hand.declares_riichi(seat) && !self.is_accepted[seat];
+        let Some(seat) = details.actor.get().and_then(|&actor| Seat::new(actor)).filter(is_due) else {
+            let message =
+                "`actor` names no player whose riichi is still to be accepted; the event is left out";
+            return self.warn(event.violation(Code::FieldDefaulted, message));
+        };
+        self.is_accepted[seat] = true;
+        let [deltas, scores] =
+            [("deltas", &details.deltas), ("scores", &details.scores)].map(|(key, field)| {
+                event.points(key, field, &self.rules).unwrap_or_else(|wrong| {
+                    let message = format!("{}; it is left out", wrong.message);
+                    self.warn(Violation { code: Code::FieldDefaulted, message, ..wrong });
+                    None
+                })
+            });
+        let due = Scores::from_fn(|other| if other == seat { -DEPOSIT } else { 0 });
+        if let Some(deltas) = deltas.filter(|&deltas| deltas != due) {
+            let seats = self.rules.seats().len();
+            let message =
+                format_args!("found {:?}, but the riichi gives {:?}", &deltas.0[..seats], &due.0[..seats]);
+            self.warn(event.violation(Code::WrongPayment, message));
+        }
+        self.implied_by_riichi.extend(scores.map(|scores| (scores.plus(self.deposits_paid()), event.line)));
+    }
+
+    /// Call it once the hand has what scores it will get from the log.
+    pub fn check_riichi_scores(&mut self) {
+        let is_wrong =
+            |&&(implied, _): &&(Scores, usize)| !self.hand.unstated.scores && implied != self.hand.scores;
+        if let Some(&(_, line)) = self.implied_by_riichi.iter().find(is_wrong) {
+            let message = "the `scores` after this riichi are not the hand's start scores less its deposits";
+            self.warn(Violation::new(Code::ScoreChain, Location::line(line), message));
         }
     }
 

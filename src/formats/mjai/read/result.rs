@@ -81,9 +81,15 @@ pub fn remarks(details: &Details, outcome: &Outcome) -> Vec<Remark> {
         let is_tenpai = |list: &List<bool, 4>, seat: Seat| {
             list.items.get(seat.index()).and_then(Field::get) == Some(&true)
         };
-        return Vec::from_iter(
-            details.tenpai.get().map(|list| Remark::Tenpai(BySeat::from_fn(|seat| is_tenpai(list, seat)))),
-        );
+        let tenpai =
+            details.tenpai.get().map(|list| Remark::Tenpai(BySeat::from_fn(|seat| is_tenpai(list, seat))));
+        // Hands that are not shown are hidden, or empty.
+        let hands = Seat::ALL.into_iter().zip(details.shown.get().into_iter().flat_map(|list| &list.items));
+        let shown = hands.filter_map(|(seat, hand)| {
+            let tiles = tiles(hand).filter(|tiles| !tiles.is_empty())?;
+            Some(Remark::Shown { seat, tiles: tiles.into_iter().filter_map(Tile::kind).collect() })
+        });
+        return tenpai.into_iter().chain(shown).collect();
     };
     let tile = details.tile.get().and_then(|name| tile_named(name)).filter(|&tile| tile != Tile::HIDDEN);
     let concealed = tiles(&details.concealed).map(|tiles| tiles.into_iter().filter_map(Tile::kind).collect());

@@ -22,6 +22,7 @@ object! {
         deposits "kyotaku": i64,
         scores "scores": Points,
         deltas "deltas": Points,
+        actor "actor": i64,
         from "target": i64,
         ura "ura_markers": Tiles<'de>,
         gimite_ura "uradora_markers": Tiles<'de>,
@@ -31,6 +32,7 @@ object! {
         points "hora_points": i64,
         tile "pai": Text<'de>,
         concealed "hora_tehais": Tiles<'de>,
+        shown "tehais": List<Tiles<'de>, 4>,
         tenpai "tenpais": List<bool, 4>,
         reason "reason": Text<'de>,
     }
