@@ -9,7 +9,7 @@ use super::hand::{SeatedHand, ShownHand};
 use super::kept::{KeptRecord, PlayerKey};
 use super::notes::{Moment, Note, Place};
 use crate::group::RecordFacts;
-use crate::model::{Rules, Scores, Seat};
+use crate::model::{HandId, Rules, Scores, Seat};
 use crate::violation::Severity;
 
 /// One record of a game.
@@ -51,10 +51,15 @@ struct Player {
     #[serde(skip)]
     key: PlayerKey,
     name: String,
-    /// After the last hand.
-    score: i32,
-    /// From 1.
-    rank: usize,
+    /// After the last hand, counted from 0 where no record says what the player had.
+    #[serde(skip)]
+    total: i32,
+    #[serde(skip)]
+    has_true_total: bool,
+    /// The total, if it is the true one.
+    score: Option<i32>,
+    /// From 1; `None` unless all players have a score.
+    rank: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     advice: Option<Tally>,
 }
@@ -77,7 +82,9 @@ impl Game {
         let mut game = Self::default();
         members.iter().for_each(|member| game.add(member, advised));
         if let (Rules::Riichi(_), Some(scores)) = (rules, shown().next_back()?.facts.final_scores) {
-            game.listed.players.iter_mut().zip(scores.0).for_each(|(player, score)| player.score = score);
+            for (player, score) in game.listed.players.iter_mut().zip(scores.0) {
+                (player.total, player.has_true_total) = (score, true);
+            }
         }
         rank(&mut game.listed.players, &rules);
 
@@ -113,12 +120,18 @@ impl Game {
             let looks_filled_in = kept_hand.outcome.is_none() && hand.scores.0 == [hand.scores.0[0]; 4];
             let mut players = Vec::new();
             for &seat in rules.seats() {
+                let known = self.listed.players.len();
                 let place = self.player(kept.players[seat], &facts.names[seat], hand.scores[seat], &players);
+                let is_new = place == known;
                 let player = &mut self.listed.players[place];
+                // Chinese Official starts at 0, and a record may give the scores of only some players.
+                let is_start = hand.id == HandId::default() && matches!(rules, Rules::Mcr(_));
+                let is_stated = !looks_filled_in && (kept.has_scores || (is_new && hand.scores[seat] != 0));
+                player.has_true_total |= is_start || is_stated;
                 if !kept.has_scores || looks_filled_in {
-                    hand.scores[seat] = player.score;
+                    hand.scores[seat] = player.total;
                 }
-                player.score = hand.scores[seat].saturating_add(changes[seat]);
+                player.total = hand.scores[seat].saturating_add(changes[seat]);
                 players.push(place);
             }
             let mut outcome = kept_hand.outcome.clone();
@@ -148,9 +161,9 @@ impl Game {
         }
     }
 
-    /// The player's place among the game's. One who is new joins it with that score. The `seated` ones have
+    /// The player's place among the game's. One who is new joins it with that total. The `seated` ones have
     /// their seats in this hand already.
-    fn player(&mut self, key: PlayerKey, name: &str, score: i32, seated: &[usize]) -> usize {
+    fn player(&mut self, key: PlayerKey, name: &str, total: i32, seated: &[usize]) -> usize {
         let players = &mut self.listed.players;
         let is_same = |known: PlayerKey| match known.id.zip(key.id) {
             Some((known, id)) => known == id,
@@ -158,7 +171,15 @@ impl Game {
         };
         let found = (0..players.len()).find(|place| !seated.contains(place) && is_same(players[*place].key));
         let Some(place) = found else {
-            players.push(Player { key, name: name.to_owned(), score, rank: 0, advice: None });
+            players.push(Player {
+                key,
+                name: name.to_owned(),
+                total,
+                has_true_total: false,
+                score: None,
+                rank: None,
+                advice: None,
+            });
             return players.len() - 1;
         };
         if players[place].name.is_empty() {
@@ -181,12 +202,13 @@ impl Game {
 
 /// Riichi settles a tie for the player who sat nearer the first dealer. Chinese Official shares the place.
 fn rank(players: &mut [Player], rules: &Rules) {
-    let scores: Vec<_> = players.iter().map(|player| player.score).collect();
+    players.iter_mut().for_each(|player| player.score = player.has_true_total.then_some(player.total));
+    let Some(scores) = players.iter().map(|player| player.score).collect::<Option<Vec<_>>>() else { return };
     for (place, player) in players.iter_mut().enumerate() {
         let is_ahead = |&(other, &score): &(usize, &i32)| {
-            score > player.score
-                || (score == player.score && other < place && matches!(rules, Rules::Riichi(_)))
+            score > player.total
+                || (score == player.total && other < place && matches!(rules, Rules::Riichi(_)))
         };
-        player.rank = 1 + scores.iter().enumerate().filter(is_ahead).count();
+        player.rank = Some(1 + scores.iter().enumerate().filter(is_ahead).count());
     }
 }

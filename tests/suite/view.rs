@@ -196,6 +196,26 @@ fn an_mjai_hand_plays_up_to_its_bad_line() {
 }
 
 #[test]
+fn a_score_that_no_record_gives_is_not_shown_as_zero_and_nobody_is_ranked() {
+    let mut records = game(0)[5..7].to_vec();
+    let name = records[0]["step"]["p"][0]["n"].clone();
+    let unknown = |records: &[Value]| {
+        let page = Page::of(&Sandbox::with(records), "", 1);
+        let lacking = |key: &str| {
+            let players = list(&page.index["games"][0]["players"]).iter();
+            players
+                .filter(|player| player[key].is_null())
+                .map(|player| player["name"].clone())
+                .collect::<Vec<_>>()
+        };
+        (lacking("score"), lacking("rank").len())
+    };
+    records[0]["step"]["p"][0]["s"] = json!("many");
+    assert_eq!(unknown(&records[..1]), (vec![name], 4));
+    assert_eq!(unknown(&records), (Vec::new(), 0));
+}
+
+#[test]
 fn a_broken_record_keeps_its_place_and_its_players_in_its_game() {
     let sound = game(0);
     let mut records = sound.clone();

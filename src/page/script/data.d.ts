@@ -45,8 +45,9 @@ interface ListedGame {
 
 interface Player {
   name: string;
-  score: number;
-  rank: number;
+  /** Null where no record gives it. Then no player has a rank. */
+  score: number | null;
+  rank: number | null;
   advice?: { decisions: number; agreed: number; large: number };
 }
 

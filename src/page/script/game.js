@@ -14,7 +14,7 @@ export const gameFacts = ({ date, rules, room, hands, title, name }) =>
   [date, words.rules[rules], room, words.hands(hands), title && name].filter(Boolean).join(" · ");
 
 /** @type {(listed: ListedGame) => number[]} The players' places in the game's list, the winner's first. */
-export const byRank = ({ players }) => [...players.keys()].sort((a, b) => players[a].rank - players[b].rank);
+export const byRank = ({ players }) => [...players.keys()].sort((a, b) => (players[a].rank ?? 0) - (players[b].rank ?? 0));
 
 /**
  * @param {ListedGame} listed
@@ -49,7 +49,7 @@ function standings(listed, game) {
       game.hands.filter(({ outcome, players }) => outcome?.wins.some((win) => isCounted(win, players.indexOf(player)))).length;
     const record = words.record(count((win, seat) => win.winner === seat), count((win, seat) => win.from === seat && win.winner !== seat));
     return html("tr", {},
-      html("td", { class: "rank" }, String(rank)),
+      html("td", { class: "rank" }, unsigned(rank)),
       html("th", { scope: "row" }, playerChip(listed, player), html("div", { class: "quiet" }, record)),
       html("td", { class: "number" }, unsigned(score)));
   });

@@ -66,7 +66,7 @@ function gameRow(listed, isLastSeen) {
   const players = byRank(listed).map((player) => {
     const { name, rank, score, advice } = listed.players[player];
     return html("li", { class: classes({ own: index.players.includes(name) }) },
-      html("span", { class: "rank" }, String(rank)),
+      html("span", { class: "rank" }, unsigned(rank)),
       html("bdi", {}, playerName(listed, player)),
       html("span", { class: "number" }, unsigned(score)),
       advice && html("small", { class: "quiet" }, agreement(advice)));

@@ -28,8 +28,8 @@ export const handName = (hand) => roundName(hand) + (hand.honba > 0 ? ` · ${wor
 /** @type {(points: number) => string} */
 export const signed = (points) => (points > 0 ? `+${points}` : String(points).replace("-", "−"));
 
-/** @type {(points: number) => string} */
-export const unsigned = (points) => String(points).replace("-", "−");
+/** @type {(points: number | null) => string} A number that is not known shows as a question mark. */
+export const unsigned = (points) => String(points ?? "?").replace("-", "−");
 
 /**
  * @param {Verb} verb
