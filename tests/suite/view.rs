@@ -358,3 +358,12 @@ fn a_pung_that_is_let_go_to_a_chow_is_a_pass() {
     assert!(!decisions.is_empty());
     assert!(decisions.iter().all(|(decision, _)| decision["verdict"] != "unknown"));
 }
+
+#[test]
+fn each_error_and_warning_has_its_meaning_in_chinese() {
+    let html = Page::of_fixture("tenhou/ron.json", 0).html;
+    for code in paipu::Code::ALL.iter().filter(|code| code.severity() != paipu::Severity::Skipped) {
+        let meaning = html.split_once(&format!(r#""{code}": ""#)).map(|(_, meaning)| meaning.lines().next());
+        assert!(meaning.flatten().is_some_and(|meaning| meaning.contains('。')), "{code}");
+    }
+}

@@ -17,10 +17,29 @@ export const CHINESE_YAKU = {
 };
 
 /**
- * What each code means that a game can have.
+ * What each error and each warning means.
  * @type {Record<string, string>}
  */
 export const CHINESE_MEANINGS = {
+  "unreadable": "文件或文件夹无法读取。",
+  "empty-file": "文件是空的。",
+  "bad-gzip": "gzip 数据已损坏或不完整。",
+  "bad-bzip2": "bzip2 数据已损坏或不完整。",
+  "bad-zstd": "zstd 数据已损坏或不完整。",
+  "bad-archive": "压缩包、牌谱数据库或其中的文件已损坏或不完整。",
+  "unsupported-archive": "压缩包已加密、嵌套在另一个压缩包中，或格式不受支持。",
+  "bad-json": "JSON 有语法错误。",
+  "json-comment": "JSON 中含有注释，而 JSON 不允许注释。",
+  "html-page": "文件是一个网页，多半是被当作牌谱保存的错误页面。",
+  "unknown-format": "内容不是 JSON、XML 或牌谱链接。",
+  "too-deep": "文档的嵌套层数超出限制。",
+  "internal-error": "paipu 在处理这份输入时自身出错。",
+  "bad-base64": "`script` 不是 base64。",
+  "bad-zlib": "`script` 中没有完整的 zlib 数据。",
+  "bad-round": "`i` 不在 0 到 15 之间，或 mjai 的 `bakaze` 和 `kyoku` 不代表任何一局。",
+  "inputs-gone": "输出文件中有些局的输入已不存在。",
+  "output-blocked": "输出位置上有一个不是 paipu 写的文件。",
+  "no-hands": "牌谱中没有任何一局。",
   "not-unicode": "文本不是有效的 Unicode。",
   "truncated": "文档不完整。",
   "bad-xml": "XML 有语法错误，或含有未知的动作。",
