@@ -1,5 +1,7 @@
 //! How a caller follows a run, and stops it.
 
+use std::path::Path;
+
 use super::error::{Error, Result};
 
 /// What a run is busy with.
@@ -27,6 +29,9 @@ pub trait Observer: Sync {
 
     /// So much more of the stage is done.
     fn advance(&self, _done: u64) {}
+
+    /// A review has replaced a `reviews.csv` that may have been edited, and has put that one at this path.
+    fn table_put_aside(&self, _path: &Path) {}
 
     /// Once this is true, the run soon ends with [`Error::Interrupted`].
     fn is_cancelled(&self) -> bool {

@@ -63,6 +63,14 @@ fn only_files_that_gain_their_flowers_are_rewritten_and_finished_reviews_stay_fi
 }
 
 #[test]
+fn the_first_review_says_where_the_old_table_went() {
+    let sandbox = old_folder();
+    let review = || sandbox.run("review out --player B --reviewer ./nowhere").exits(0);
+    review().says("out/.paipu/edited/reviews.csv");
+    assert!(!review().stderr.contains("aside"));
+}
+
+#[test]
 fn edited_tables_are_put_aside() {
     let edits: [fn(&str) -> String; 3] = [
         |text| text.replace(".json,", ".JSON,"),

@@ -169,8 +169,10 @@ pub fn review(
         !(row.is_from(&setup) && (is_outdated || redone.contains(&(stem_of(&row.file), &row.player))))
     });
     rows.extend(done().map(|review| TextRow::new(review, &setup)));
-    if !rows.is_empty() {
-        table::write(&out, &store, rows)?;
+    if !rows.is_empty()
+        && let Some(path) = table::write(&out, &store, rows)?
+    {
+        observer.table_put_aside(&path);
     }
     results.into_iter().collect()
 }

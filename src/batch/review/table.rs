@@ -1,7 +1,7 @@
 //! `reviews.csv`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Review;
 use super::setup::Setup;
@@ -73,9 +73,10 @@ pub fn read(path: &Path) -> Result<Vec<TextRow>> {
     Ok(reader.into_records().flatten().map(row).collect())
 }
 
-pub fn write(out: &OutDir, store: &Store, mut rows: Vec<TextRow>) -> Result<()> {
+/// Returns where the earlier table was put, unless paipu knows that it left it so.
+pub fn write(out: &OutDir, store: &Store, mut rows: Vec<TextRow>) -> Result<Option<PathBuf>> {
     rows.sort_by_cached_key(|row| [&row.file, &row.player, &row.engine, &row.hands].map(String::clone));
     let mut draft = out.draft(REVIEWS)?;
     draft.write(|file| table::start::<TextRow>(&mut *file).and_then(|()| table::rows(file, &rows)))?;
-    store.replace_other_file(out, &draft.finish()?, REVIEWS).map(|_| ())
+    store.replace_other_file(out, &draft.finish()?, REVIEWS)
 }

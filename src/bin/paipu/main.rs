@@ -171,7 +171,13 @@ fn review(arguments: cli::Review) -> Verdict {
     (options.reviewer, options.arguments) = (arguments.reviewer, arguments.arguments);
     (options.jobs, options.timeout) = (arguments.jobs, Duration::from_secs(arguments.timeout));
     options.force = arguments.force;
-    let reviews = batch::review::review(&arguments.out, &options, &Progress::new(arguments.quiet)?)?;
+    let progress = Progress::new(arguments.quiet)?;
+    let reviews = batch::review::review(&arguments.out, &options, &progress);
+    progress.clear();
+    if let Some(path) = progress.earlier_table.get().filter(|_| !arguments.quiet) {
+        writeln!(stderr(), "Put the earlier reviews.csv aside, as it may have edits: {}", path.display())?;
+    }
+    let reviews = reviews?;
     if !arguments.quiet {
         show::reviews(stderr(), &reviews, &arguments.out)?;
     }

@@ -1,7 +1,8 @@
 //! The progress bar, and Ctrl-C.
 
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -12,6 +13,8 @@ pub struct Progress {
     /// `None` unless standard error is a terminal.
     bar: Option<ProgressBar>,
     is_interrupted: Arc<AtomicBool>,
+    /// See [`Observer::table_put_aside`].
+    pub earlier_table: OnceLock<PathBuf>,
 }
 
 impl Progress {
@@ -25,7 +28,7 @@ impl Progress {
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
         let bar = Some(ProgressBar::no_length()).filter(|bar| !quiet && !bar.is_hidden());
         bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_millis(100)));
-        Ok(Self { bar, is_interrupted })
+        Ok(Self { bar, is_interrupted, earlier_table: OnceLock::new() })
     }
 
     /// Calls `last_words` and exits if the run has not ended by itself soon after Ctrl-C. That is safe
@@ -75,6 +78,10 @@ impl Observer for Progress {
 
     fn advance(&self, done: u64) {
         self.bar.iter().for_each(|bar| bar.inc(done));
+    }
+
+    fn table_put_aside(&self, path: &Path) {
+        self.earlier_table.get_or_init(|| path.into());
     }
 
     fn is_cancelled(&self) -> bool {
