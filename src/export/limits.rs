@@ -52,12 +52,9 @@ pub fn check_moves(record: &Record, recorded: &RecordedHand, faults: &mut Vec<Fa
 /// The round, the scores and the count of indicators, which need no replay.
 pub fn check_numbers(record: &Record, recorded: &RecordedHand, faults: &mut Vec<Fault>) {
     // A Chinese Official record's indicators and scores are paipu's own making, and its review copy mends them.
-    let is_riichi = matches!(record.header.rules, Rules::Riichi(_));
-    if is_riichi || recorded.wording.is_some() || record.keys.is_some() {
-        let log = LogHand::of_moves(record, recorded);
-        if is_riichi || recorded.wording.is_some() {
-            add_missing_indicators(&log.hand, faults);
-        }
+    if matches!(record.header.rules, Rules::Riichi(_)) || record.keys.is_some() {
+        let log = LogHand::of(record, recorded);
+        add_missing_indicators(&log.hand, faults);
         add_scores_and_round(&log.hand, &record.header, faults);
     }
 }

@@ -30,8 +30,8 @@ impl<'a> LogHand<'a> {
         log
     }
 
-    /// For callers that need neither indicators nor sorted starting tiles.
-    pub fn of_moves(record: &Record, recorded: &'a RecordedHand) -> Self {
+    /// Without a Chinese Official hand's indicators and sorted starting tiles.
+    fn of_moves(record: &Record, recorded: &'a RecordedHand) -> Self {
         let is_mcr = matches!(record.header.rules, Rules::Mcr(_));
         let own_words = || Cow::Owned(Wording { has_last_kan_gap: is_mcr, ..Wording::default() });
         let wording = recorded.wording.as_ref().map_or_else(own_words, Cow::Borrowed);

@@ -61,6 +61,14 @@ fn the_tables_minimum_is_kept_and_checked() {
 }
 
 #[test]
+fn a_container_with_the_key_is_still_held_against_its_consumers_limits() {
+    let mut source = (0..).flat_map(game).find(|source| record(source).hands[0].hand.kans() > 4).unwrap();
+    source["step"]["p"][0]["s"] = (-300).into();
+    let container = output(&convert(&source), Output::Games);
+    assert_eq!(codes(&convert(&container)), ["negative-score", "editor-limit"]);
+}
+
+#[test]
 fn only_containers_and_hand_files_have_the_key() {
     let sandbox = Sandbox::with(&[fixture_json("broken/false-win.json")]);
     sandbox.convert("").exits(0);
