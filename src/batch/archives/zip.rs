@@ -13,7 +13,7 @@ use super::contents::{Content, Contents, Entries, Member};
 use super::lock;
 use crate::batch::pipeline::Problem;
 use crate::batch::zip_out;
-use crate::formats::text::Damage;
+use crate::formats::text::{Damage, Inflater};
 use crate::limits;
 use crate::violation::Code;
 
@@ -182,7 +182,7 @@ impl Reader {
         let packed = packed.take(entry.packed_size);
         let decoder: Box<dyn Read> = match entry.method {
             Method::Store => Box::new(packed),
-            Method::Deflate => Box::new(flate2::bufread::DeflateDecoder::new(packed)),
+            Method::Deflate => Box::new(Inflater::bare(packed)),
             Method::Bzip2 => Box::new(bzip2::bufread::BzDecoder::new(packed)),
             Method::Zstd => Box::new(zstd::Decoder::with_buffer(packed)?),
         };

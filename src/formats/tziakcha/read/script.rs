@@ -5,12 +5,11 @@ use std::io::Read;
 use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use flate2::bufread::ZlibDecoder;
 
 use super::Reader;
 use super::wire::Step;
 use crate::formats::field::only_value;
-use crate::formats::text::{Position, json};
+use crate::formats::text::{Inflater, Position, json};
 use crate::formats::tziakcha::DECODED;
 use crate::limits;
 use crate::violation::{At, Code};
@@ -51,7 +50,7 @@ fn decode(script: &str, json: &mut Vec<u8>) -> Result<(), (Code, String)> {
     let zlib = BASE64
         .decode(script.trim_end_matches('\0').trim())
         .map_err(|error| (Code::BadBase64, format!("expected base64: {error}")))?;
-    ZlibDecoder::new(&zlib[..])
+    Inflater::zlib(&zlib[..])
         .take(limits::SCRIPT_BYTES as u64 + 1)
         .read_to_end(json)
         .map_err(|error| (Code::BadZlib, format!("expected a whole zlib stream: {error}")))?;
