@@ -12,6 +12,8 @@ use crate::record::{Extra, LogKeys, Record, RecordedHand, Wording};
 pub struct LogHand<'a> {
     pub hand: Cow<'a, Hand>,
     pub wording: Cow<'a, Wording>,
+    /// What its flowers are written as, if it is Chinese Official.
+    pub faces: Option<FlowerFaces>,
 }
 
 impl<'a> LogHand<'a> {
@@ -36,14 +38,15 @@ impl<'a> LogHand<'a> {
         let own_words = || Cow::Owned(Wording { has_last_kan_gap: is_mcr, ..Wording::default() });
         let wording = recorded.wording.as_ref().map_or_else(own_words, Cow::Borrowed);
         let played = &recorded.hand;
-        let hand = if is_mcr {
-            Cow::Owned(chinese_official(played, &wording))
+        let faces = is_mcr.then(|| FlowerFaces::of(played));
+        let hand = if let Some(faces) = &faces {
+            Cow::Owned(chinese_official(played, faces, &wording))
         } else if rotation(played) != 0 || played.events.last().is_some_and(|last| !is_written(last)) {
             Cow::Owned(with_moves(played, |tile| tile))
         } else {
             Cow::Borrowed(played)
         };
-        Self { hand, wording }
+        Self { hand, wording, faces }
     }
 
     /// Its element of `log`.
@@ -81,8 +84,7 @@ pub fn keys(record: &Record) -> Cow<'_, LogKeys> {
     record.keys.as_ref().map_or_else(made, Cow::Borrowed)
 }
 
-fn chinese_official(played: &Hand, wording: &Wording) -> Hand {
-    let faces = FlowerFaces::of(played);
+fn chinese_official(played: &Hand, faces: &FlowerFaces, wording: &Wording) -> Hand {
     let mut hand = with_moves(played, |tile| faces.face(tile));
     // False wins leave only their penalties, in the result's deltas.
     let penalties = std::mem::take(&mut hand.penalties);

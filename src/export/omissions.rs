@@ -8,18 +8,19 @@ use crate::record::{Record, RecordedHand};
 
 /// The hand's entry in the key `paipu`; empty unless the record has its flowers. `log` is the whole hand.
 pub fn entry(record: &Record, recorded: &RecordedHand, log: &LogHand) -> Vec<u8> {
-    match record.header.rules {
-        Rules::Mcr(rules) if rules.has_flowers && recorded.wording.is_none() => {
-            of(&recorded.hand, &log.hand, rules).text()
+    match (record.header.rules, &log.faces) {
+        (Rules::Mcr(rules), Some(faces)) if rules.has_flowers && recorded.wording.is_none() => {
+            of(&recorded.hand, &log.hand, faces, rules).text()
         }
         _ => Vec::new(),
     }
 }
 
-fn of(played: &Hand, written: &Hand, rules: McrRules) -> Omissions {
+fn of(played: &Hand, written: &Hand, faces: &FlowerFaces, rules: McrRules) -> Omissions {
     let turns = mapping::rotation(played);
     let unreplaced = |place, tile| Flower { place, tile, replaced_after: None };
-    let (mut held, mut replaced, mut false_wins) = (dealt_flowers(played, written), Vec::new(), Vec::new());
+    let (mut held, mut replaced, mut false_wins) =
+        (dealt_flowers(played, written, faces), Vec::new(), Vec::new());
     let mut place = FIRST_MOVE - 1;
     for event in &played.events {
         place += usize::from(mapping::is_written(event));
@@ -50,8 +51,8 @@ fn of(played: &Hand, written: &Hand, rules: McrRules) -> Omissions {
 }
 
 /// In the order in which they came, and at the places of their faces among the sorted starting tiles.
-fn dealt_flowers(played: &Hand, written: &Hand) -> Vec<Flower> {
-    let (faces, turns) = (FlowerFaces::of(played), mapping::rotation(played));
+fn dealt_flowers(played: &Hand, written: &Hand, faces: &FlowerFaces) -> Vec<Flower> {
+    let turns = mapping::rotation(played);
     let mut flowers = Vec::with_capacity(Tile::FLOWERS.into());
     for owner in (0..4).map(|later| played.dealer.plus(later)) {
         let (seat, dealt) =

@@ -9,6 +9,7 @@ use crate::model::{Action, Counts, Hand, Kind, Seat, Tile};
 const FLOWERS: usize = Tile::FLOWERS as usize;
 
 /// What each flower of a hand is written as, from the moment that it comes.
+#[derive(Clone)]
 pub struct FlowerFaces {
     faces: [Tile; FLOWERS],
     /// In the order in which they came.
@@ -16,6 +17,7 @@ pub struct FlowerFaces {
 }
 
 /// A flower that was discarded, or still held at the end.
+#[derive(Clone)]
 pub struct Unreplaced {
     pub flower: Tile,
     pub seat: Seat,
