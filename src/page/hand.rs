@@ -49,11 +49,16 @@ struct Steps {
 }
 
 impl Steps {
-    fn add(&mut self, seat: Seat, (verb, tiles): (&'static str, String), before: &Table, after: &Table) {
-        let (cuts, mut texts) = before.edits_to(after);
-        texts.insert(0, tiles);
-        self.steps.push((seat, verb, cuts));
-        self.texts += &(texts.join(",") + ";");
+    /// `edit` gives the cuts, and adds their texts.
+    fn add(
+        &mut self,
+        seat: Seat,
+        (verb, tiles): (&'static str, String),
+        edit: impl FnOnce(&mut String) -> Vec<Cut>,
+    ) {
+        self.texts += &tiles;
+        self.steps.push((seat, verb, edit(&mut self.texts)));
+        self.texts.push(';');
     }
 }
 
@@ -76,14 +81,16 @@ impl SeatedHand {
                 break;
             }
             let due = self.decisions(&position, index, |_| Some(event));
+            // A move changes only its own seat, and that of the tile on offer.
+            let seats = [event.seat, position.phase().offer().map_or(event.seat, |(giver, _)| giver)];
             if position.play(event).is_err() {
                 break;
             }
             decisions.extend(due);
             turned = indicators.len().min(turned + usize::from(clock.turned_before(index, &event).is_some()));
-            let next = shown.followed_by(&position, &indicators[..turned]);
-            steps.add(event.seat, table::describe(event.action), &shown, &next);
-            shown = next;
+            let edit = |texts: &mut _| shown.follow(&position, &indicators[..turned], &seats, texts);
+            steps.add(event.seat, table::describe(event.action), edit);
+            debug_assert_eq!(shown, Table::new(&position, &indicators[..turned]));
         }
 
         let moves = steps.steps.len();
@@ -101,9 +108,10 @@ impl SeatedHand {
             win.tile = position.claim(win.winner).map(|claim| spell(claim.tile)).unwrap_or_default();
         }
         // A hand may end before a kan's indicator is due, and still show it.
-        let last =
-            shown.followed_by(&position, if outcome.is_some() { indicators } else { &indicators[..turned] });
-        steps.add(hand.dealer, ("end", String::new()), &shown, &last);
+        let indicators = if outcome.is_some() { indicators } else { &indicators[..turned] };
+        steps.add(hand.dealer, ("end", String::new()), |texts| {
+            shown.follow(&position, indicators, &[], texts)
+        });
         let wind = |&seat| position.seat_wind(seat).rank() - 1;
         ShownHand {
             round: hand.id.round,

@@ -21,7 +21,7 @@ pub use kept::KeptRecord;
 use crate::model::Tile;
 
 /// Two characters: `1m` to `9s`, `0p` for a red five, `1z` to `7z`, the flowers `1f` to `8f`, and `0x` for a back.
-fn spell(tile: Tile) -> String {
+fn letters(tile: Tile) -> [char; 2] {
     let (number, suit) = match (tile.kind(), tile.flower_number()) {
         (Some(kind), _) => {
             (if tile.is_red() { 0 } else { kind.rank() }, ['m', 'p', 's', 'z'][usize::from(kind.suit())])
@@ -29,9 +29,13 @@ fn spell(tile: Tile) -> String {
         (None, Some(number)) => (number + 1, 'f'),
         (None, None) => (0, 'x'),
     };
-    [char::from(b'0' + number), suit].into_iter().collect()
+    [char::from(b'0' + number), suit]
+}
+
+fn spell(tile: Tile) -> String {
+    letters(tile).into_iter().collect()
 }
 
 fn spell_all(tiles: impl IntoIterator<Item = Tile>) -> String {
-    tiles.into_iter().map(spell).collect()
+    tiles.into_iter().flat_map(letters).collect()
 }

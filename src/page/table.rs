@@ -2,15 +2,19 @@
 //!
 //! `script/replay.js` reads the fields in the order in which they are written here.
 
+use arrayvec::ArrayVec;
 use serde::Serialize;
 
-use super::{spell, spell_all};
+use super::{letters, spell, spell_all};
 use crate::model::{Action, Kind, Meld, MeldKind, Rules, Seat, Tile};
 use crate::rules::{Discard, Phase, Position, shape};
 
 /// The table's own fields, then those of each seat that is taken. All are ASCII.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Table(Vec<String>);
+
+const OWN_FIELDS: usize = 3;
+const SEAT_FIELDS: usize = 8;
 
 /// In that field, before so many characters at its end, so many give way to a new text. Counting from the end
 /// makes all additions to a river alike.
@@ -19,66 +23,105 @@ pub struct Cut(usize, usize, usize);
 
 impl Table {
     pub fn new(position: &Position, indicators: &[Tile]) -> Self {
-        Self(Vec::new()).followed_by(position, indicators)
+        let seats = position.rules().seats();
+        let mut table = Self(vec![String::new(); OWN_FIELDS + SEAT_FIELDS * seats.len()]);
+        table.follow(position, indicators, seats, &mut String::new());
+        table
     }
 
-    /// The table at a later position of the same hand.
-    pub fn followed_by(&self, position: &Position, indicators: &[Tile]) -> Self {
-        let mut fields = vec![
-            position.tiles_left().to_string(),
-            position.deposits().to_string(),
-            spell_all(indicators.iter().copied()),
-        ];
-        for &seat in position.rules().seats() {
-            let before = self.0.get(fields.len()..).and_then(<[String]>::first_chunk);
-            fields.extend(seat_fields(position, seat, before));
+    /// Becomes the table at a later position of the same hand, in which only these seats have changed. Returns
+    /// the cuts that do that, and adds the new text of each to `texts`, behind a comma.
+    pub fn follow(
+        &mut self,
+        position: &Position,
+        indicators: &[Tile],
+        seats: &[Seat],
+        texts: &mut String,
+    ) -> Vec<Cut> {
+        let mut editor =
+            Editor { table: self, field: 0, new: String::with_capacity(96), cuts: Vec::new(), texts };
+        editor.set_number(position.tiles_left());
+        editor.set_number(position.deposits());
+        editor.set_tiles(indicators.iter().copied());
+        for &seat in position.rules().seats().iter().filter(|seat| seats.contains(seat)) {
+            editor.field = OWN_FIELDS + SEAT_FIELDS * seat.index();
+            editor.set_seat(position, seat);
         }
-        Self(fields)
-    }
-
-    /// The cuts that turn this table into `next`, and the new text for each.
-    pub fn edits_to(&self, next: &Self) -> (Vec<Cut>, Vec<String>) {
-        let edit = |(field, (old, new)): (usize, (&String, &String))| {
-            let start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-            let (old, new) = (&old[start..], &new[start..]);
-            let end = old.bytes().rev().zip(new.bytes().rev()).take_while(|(a, b)| a == b).count();
-            (Cut(field, end, old.len() - end), new[..new.len() - end].to_owned())
-        };
-        self.0.iter().zip(&next.0).enumerate().filter(|(_, (old, new))| old != new).map(edit).collect()
+        editor.cuts
     }
 }
 
-fn seat_fields(position: &Position, seat: Seat, before: Option<&[String; 8]>) -> [String; 8] {
-    let player = position.player(seat);
-    let mut hand: Vec<_> = player.tiles().collect();
-    let drawn = match position.phase() {
-        Phase::Drawn { seat: drawer, tile, .. } if drawer == seat => {
-            hand.iter().position(|&held| held == tile).map(|place| hand.remove(place))
+/// Sets one field after the other, and notes how each has changed.
+struct Editor<'a> {
+    table: &'a mut Table,
+    field: usize,
+    /// Room for the next field's text.
+    new: String,
+    cuts: Vec<Cut>,
+    texts: &'a mut String,
+}
+
+impl Editor<'_> {
+    /// Returns whether the field has changed.
+    fn set(&mut self, write: impl FnOnce(&mut String)) -> bool {
+        self.new.clear();
+        write(&mut self.new);
+        let (field, old, new) = (self.field, &mut self.table.0[self.field], &self.new);
+        self.field += 1;
+        let start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+        if start == old.len().max(new.len()) {
+            return false;
         }
-        _ => None,
-    };
-    let melds: Vec<_> = player.melds().iter().map(|meld| lay_out(meld, seat, position.rules())).collect();
-    let status = match player.riichi() {
-        Some(riichi) if riichi.is_accepted => "riichi",
-        _ if player.has_won_falsely() => "falseWin",
-        _ => "",
-    };
-    let held = spell_all(hand.iter().copied());
-    // Finding the waits is most of the work, and most moves leave the hand as it was.
-    let waits = match before {
-        Some([held_before, .., waits, _, _]) if *held_before == held => waits.clone(),
-        _ => spell_all(waits(&hand, position.rules()).map(Tile::plain)),
-    };
-    [
-        held,
-        spell_all(drawn),
-        position.river(seat).map(spell_discard).collect(),
-        melds.join(" "),
-        spell_all(player.set_aside().iter().copied()),
-        waits,
-        position.scores()[seat].to_string(),
-        status.to_owned(),
-    ]
+        let pairs = old[start..].bytes().rev().zip(new[start..].bytes().rev());
+        let end = pairs.take_while(|(a, b)| a == b).count();
+        self.cuts.push(Cut(field, end, old.len() - start - end));
+        self.texts.push(',');
+        self.texts.push_str(&new[start..new.len() - end]);
+        old.clone_from(new);
+        true
+    }
+
+    fn set_number(&mut self, number: impl itoa::Integer) {
+        self.set(|text| text.push_str(itoa::Buffer::new().format(number)));
+    }
+
+    fn set_tiles(&mut self, tiles: impl IntoIterator<Item = Tile>) -> bool {
+        self.set(|text| tiles.into_iter().for_each(|tile| text.extend(letters(tile))))
+    }
+
+    fn set_seat(&mut self, position: &Position, seat: Seat) {
+        let (player, rules) = (position.player(seat), position.rules());
+        let mut hand = Vec::with_capacity(14);
+        hand.extend(player.tiles());
+        let drawn = match position.phase() {
+            Phase::Drawn { seat: drawer, tile, .. } if drawer == seat => {
+                hand.iter().position(|&held| held == tile).map(|place| hand.remove(place))
+            }
+            _ => None,
+        };
+        let has_other_tiles = self.set_tiles(hand.iter().copied());
+        self.set_tiles(drawn);
+        self.set(|text| position.river(seat).for_each(|discard| spell_discard(discard, text)));
+        self.set(|text| {
+            for (place, meld) in player.melds().iter().enumerate() {
+                text.extend((place > 0).then_some(' '));
+                lay_out(meld, seat, rules, text);
+            }
+        });
+        self.set_tiles(player.set_aside().iter().copied());
+        // Finding the waits is much of the work, and most moves leave the hand as it was.
+        if has_other_tiles {
+            self.set_tiles(waits(&hand, rules).map(Tile::plain));
+        } else {
+            self.field += 1;
+        }
+        self.set_number(position.scores()[seat]);
+        self.set(|text| match player.riichi() {
+            Some(riichi) if riichi.is_accepted => text.push_str("riichi"),
+            _ if player.has_won_falsely() => text.push_str("falseWin"),
+            _ => {}
+        });
+    }
 }
 
 /// The tiles that would give a winning shape, whatever it is worth.
@@ -96,9 +139,10 @@ fn waits(hand: &[Tile], rules: &Rules) -> impl Iterator<Item = Kind> {
 }
 
 /// The tile, then a digit: 1 if it had just been drawn, plus 2 for riichi, plus 4 if it was called.
-fn spell_discard(discard: &Discard) -> String {
+fn spell_discard(discard: &Discard, text: &mut String) {
     let marks = u8::from(discard.tsumogiri) + 2 * u8::from(discard.riichi) + 4 * u8::from(discard.is_called);
-    format!("{}{marks}", spell(discard.tile))
+    text.extend(letters(discard.tile));
+    text.push(char::from(b'0' + marks));
 }
 
 const UPRIGHT: char = '|';
@@ -110,8 +154,8 @@ const FACE_DOWN: char = '#';
 const SECRET: char = '?';
 
 /// Each tile from left to right, and how it lies. The called tile lies sideways, on the side of its giver.
-fn lay_out(meld: &Meld, owner: Seat, rules: &Rules) -> String {
-    let mut tiles: Vec<_> = meld.rest().iter().map(|&tile| (tile, UPRIGHT)).collect();
+fn lay_out(meld: &Meld, owner: Seat, rules: &Rules, text: &mut String) {
+    let mut tiles: ArrayVec<_, 4> = meld.rest().iter().map(|&tile| (tile, UPRIGHT)).collect();
     let side_of_giver = |rightmost| match owner.turns_after(meld.from()) {
         1 => 0,
         2 => 1,
@@ -136,7 +180,10 @@ fn lay_out(meld: &Meld, owner: Seat, rules: &Rules) -> String {
         }
         _ => tiles.insert(side_of_giver(tiles.len()), (meld.tile(), SIDEWAYS)),
     }
-    tiles.into_iter().map(|(tile, pose)| format!("{}{pose}", spell(tile))).collect()
+    for (tile, pose) in tiles {
+        text.extend(letters(tile));
+        text.push(pose);
+    }
 }
 
 /// What the page calls the move, and the tiles that it shows with that.
@@ -175,7 +222,12 @@ mod tests {
         let meld = |kind: MeldKind, from: u8| {
             Meld::new(kind, from.into(), red, &[plain; 3][..kind.size() - 1]).unwrap()
         };
-        let laid = |meld: Meld| lay_out(&meld, owner, &Rules::default());
+        let laid_under = |meld: Meld, rules: Rules| {
+            let mut text = String::new();
+            lay_out(&meld, owner, &rules, &mut text);
+            text
+        };
+        let laid = |meld| laid_under(meld, Rules::default());
         assert_eq!(
             [3, 2, 1].map(|from| laid(meld(MeldKind::Pon, from))),
             ["0p-5p|5p|", "5p|0p-5p|", "5p|5p|0p-"]
@@ -183,9 +235,6 @@ mod tests {
         assert_eq!(laid(meld(MeldKind::OpenKan, 1)), "5p|5p|5p|0p-");
         assert_eq!(laid(meld(MeldKind::Pon, 2).with_added(plain, owner).unwrap()), "5p|0p-5p=5p|");
         assert_eq!(laid(meld(MeldKind::ClosedKan, 0)), "5p#5p|0p|5p#");
-        assert_eq!(
-            lay_out(&meld(MeldKind::ClosedKan, 0), owner, &Rules::Mcr(McrRules::default())),
-            "5p?5p?5p?0p?"
-        );
+        assert_eq!(laid_under(meld(MeldKind::ClosedKan, 0), Rules::Mcr(McrRules::default())), "5p?5p?5p?0p?");
     }
 }

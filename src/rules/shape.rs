@@ -86,14 +86,15 @@ pub fn is_mcr_win(tiles: &Counts) -> bool {
 
 /// 147, 258 and 369, each in a suit of its own: with single honours, or whole with a set and a pair.
 fn is_knitted(tiles: &Counts) -> bool {
+    // Sets of kinds, with a bit for each.
     const STARTS: [[u8; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
-    STARTS.iter().any(|starts| {
-        let in_knit = |kind: &Kind| starts.get(usize::from(kind.suit())) == Some(&((kind.rank() - 1) % 3));
-        let knit = Kind::all().filter(in_knit);
-        let with_honours = tiles.kinds().filter(|kind| kind.is_honour() || in_knit(kind)).count() == 14;
-        with_honours
-            || (knit.clone().all(|kind| tiles[kind] > 0)
-                && is_regular(&knit.fold(*tiles, |rest, kind| rest.without(kind, 1))))
+    const ONE_FOUR_SEVEN: u64 = 0b1001001;
+    const HONOURS: u64 = 0b1111111 << Kind::EAST.index();
+    let held = Kind::all().fold(0, |bits, kind| bits | u64::from(tiles[kind] > 0) << kind.index());
+    STARTS.iter().any(|[man, pin, sou]| {
+        let knit = ONE_FOUR_SEVEN << man | ONE_FOUR_SEVEN << (9 + pin) | ONE_FOUR_SEVEN << (18 + sou);
+        let rest = || Counts(std::array::from_fn(|index| tiles.0[index] - (knit >> index & 1) as u8));
+        (held & (knit | HONOURS)).count_ones() == 14 || (held & knit == knit && is_regular(&rest()))
     })
 }
 

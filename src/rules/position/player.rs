@@ -49,7 +49,15 @@ impl Player {
 
     /// The concealed tiles in order, with flowers and hidden tiles last.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> {
-        Tile::all().flat_map(|tile| std::iter::repeat_n(tile, self.count(tile).into()))
+        // Without a branch for each of the many tiles that are not held.
+        let mut left =
+            (0..Tile::INDEXES).fold(0_u128, |bits, index| bits | u128::from(self.held[index] > 0) << index);
+        let different = std::iter::from_fn(move || {
+            let tile = Tile::at(left.trailing_zeros() as usize)?;
+            left &= left - 1;
+            Some(tile)
+        });
+        different.flat_map(|tile| std::iter::repeat_n(tile, self.count(tile).into()))
     }
 
     /// How many of the concealed tiles are that one. A red five is not a plain one here.
