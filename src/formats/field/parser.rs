@@ -252,7 +252,7 @@ enum Place {
 
 impl<'a> Members<'_, 'a> {
     /// The key is UTF-8.
-    #[inline]
+    #[inline(always)]
     pub fn next_key(&mut self) -> Parsed<Option<Cow<'a, [u8]>>> {
         let text = self.parser.text;
         let key = match self.place {

@@ -2,7 +2,7 @@
 
 use serde::de::Error as _;
 
-use super::fields::{Fields, required, seat, tile, tiles};
+use super::fields::{Fields, Rest, required, seat, tile, tiles};
 use crate::formats::field::{Field, only_value};
 use crate::model::{Action, Event, Hand, Kind, Meld, MeldKind, Seat, Tile};
 
@@ -103,7 +103,7 @@ pub enum BadLine {
 impl Line {
     /// Reads one line. Fields that it has no use for may hold anything.
     pub fn parse(json: &[u8]) -> Result<Self, BadLine> {
-        let fields = match only_value::<Fields>(json) {
+        let Fields { head, rest } = match only_value::<Fields>(json) {
             Ok(Field::Is(fields)) => fields,
             other => {
                 // serde_json's error is the one that this type gives out.
@@ -112,14 +112,16 @@ impl Line {
                 return Err(serde_json::Error::custom(found).into());
             }
         };
-        let actor = || seat(&fields.actor, "actor");
-        let (pai, consumed) = (|| tile(&fields.pai, "pai"), || tiles(&fields.consumed, "consumed"));
+        let none = Rest::default();
+        let rest = rest.as_deref().unwrap_or(&none);
+        let actor = || seat(&head.actor, "actor");
+        let (pai, consumed) = (|| tile(&head.pai, "pai"), || tiles(&rest.consumed, "consumed"));
         let moved = |action| actor().map(|seat| Self::Move(Event { seat, action }));
-        let called = |kind| meld(kind, actor()?, seat(&fields.target, "target")?, pai()?, &consumed()?);
-        Ok(match &**required(&fields.kind, "type")? {
+        let called = |kind| meld(kind, actor()?, seat(&rest.target, "target")?, pai()?, &consumed()?);
+        Ok(match &**required(&head.kind, "type")? {
             "tsumo" => moved(Action::Draw(pai()?))?,
             "dahai" => {
-                let (tile, &tsumogiri) = (pai()?, required(&fields.tsumogiri, "tsumogiri")?);
+                let (tile, &tsumogiri) = (pai()?, required(&head.tsumogiri, "tsumogiri")?);
                 moved(Action::Discard { tile, tsumogiri, riichi: false })?
             }
             "chi" => called(MeldKind::Chi)?,
@@ -128,17 +130,17 @@ impl Line {
             "kakan" => meld(MeldKind::AddedKan, actor()?, actor()?, pai()?, &consumed()?)?,
             "ankan" => match &consumed()?[..] {
                 tiles if tiles == [Tile::HIDDEN; 4] => Self::HiddenKan(actor()?),
-                [rest @ .., last] => meld(MeldKind::ClosedKan, actor()?, actor()?, *last, rest)?,
+                [others @ .., last] => meld(MeldKind::ClosedKan, actor()?, actor()?, *last, others)?,
                 [] => return Err(BadLine::NoMeld),
             },
             "nukidora" | "kita" => moved(Action::North)?,
             "hora" => moved(Action::Win)?,
             "reach" => Self::Riichi(actor()?),
             "reach_accepted" => Self::RiichiAccepted,
-            "dora" => Self::Indicator(tile(&fields.indicator, "dora_marker")?),
+            "dora" => Self::Indicator(tile(&rest.indicator, "dora_marker")?),
             "ryukyoku" => Self::NoWin,
             "start_game" => Self::StartGame,
-            "start_kyoku" => Self::StartHand(Box::new(fields.hand()?)),
+            "start_kyoku" => Self::StartHand(Box::new(rest.hand()?)),
             "end_kyoku" => Self::EndHand,
             "end_game" => Self::EndGame,
             "none" => Self::Nothing,

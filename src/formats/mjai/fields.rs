@@ -4,32 +4,50 @@ use arrayvec::ArrayVec;
 use serde::de::Error as _;
 
 use super::event::{BadLine, tile_named};
-use crate::formats::field::{Field, List, Shape, Text, object};
+use crate::formats::field::{Field, List, Object, Parsed, Parser, Shape, Text, object};
 use crate::model::{Hand, HandId, Kind, Seat, Tile};
 
 /// More than any hand or meld has, so that one too many shows.
 const MOST_TILES: usize = 16;
 type Tiles<'a> = List<Text<'a>, MOST_TILES>;
 
+/// Each type of event has only some of them.
+#[derive(Default)]
+pub struct Fields<'a> {
+    pub head: Head<'a>,
+    /// Nine events in ten have none of these, and so are not slowed by their size.
+    pub rest: Option<Box<Rest<'a>>>,
+}
+
+impl<'de> Object<'de> for Fields<'de> {
+    #[inline]
+    fn take(&mut self, key: &[u8], json: &mut Parser<'de>) -> Parsed<bool> {
+        Ok(self.head.take(key, json)? || self.rest.get_or_insert_default().take(key, json)?)
+    }
+}
+
 object! {
-    /// Each type of event has only some of them.
-    Fields<'de> {
+    /// The type, and all that a draw or a discard has.
+    Head<'de> {
         kind "type": Text<'de>,
         actor "actor": i64,
         pai "pai": Text<'de>,
         tsumogiri "tsumogiri": bool,
-        target "target": i64,
-        consumed "consumed": Tiles<'de>,
-        indicator "dora_marker": Text<'de>,
-        wind "bakaze": Text<'de>,
-        number "kyoku": i64,
-        honba "honba": i64,
-        dealer "oya": i64,
-        deal "tehais": List<Tiles<'de>, 4>,
     }
 }
 
-impl Fields<'_> {
+object!(Rest<'de> {
+    target "target": i64,
+    consumed "consumed": Tiles<'de>,
+    indicator "dora_marker": Text<'de>,
+    wind "bakaze": Text<'de>,
+    number "kyoku": i64,
+    honba "honba": i64,
+    dealer "oya": i64,
+    deal "tehais": List<Tiles<'de>, 4>,
+});
+
+impl Rest<'_> {
     pub fn hand(&self) -> Result<Hand, BadLine> {
         let (wind, &number) = (tile(&self.wind, "bakaze")?, required(&self.number, "kyoku")?);
         let honba = if self.honba.is_present() { *required(&self.honba, "honba")? } else { 0 };
