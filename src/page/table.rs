@@ -130,9 +130,7 @@ fn waits(hand: &[Tile], rules: &Rules) -> impl Iterator<Item = Kind> {
     let waits = match (kinds.filter(|_| hand.len() % 3 == 1), rules) {
         (None, _) => Default::default(),
         (Some(tiles), Rules::Riichi(_)) => shape::waits(&tiles),
-        (Some(tiles), Rules::Mcr(_)) => {
-            Kind::all().filter(|&kind| tiles[kind] < 4 && shape::is_mcr_win(&tiles.with(kind))).collect()
-        }
+        (Some(tiles), Rules::Mcr(_)) => shape::mcr_waits(&tiles),
     };
     let rules = *rules;
     waits.iter().filter(move |&kind| rules.has_kind(kind))

@@ -84,15 +84,37 @@ pub fn is_mcr_win(tiles: &Counts) -> bool {
     is_riichi_win(tiles) || is_seven_pairs() || is_knitted(tiles)
 }
 
-/// 147, 258 and 369, each in a suit of its own: with single honours, or whole with a set and a pair.
-fn is_knitted(tiles: &Counts) -> bool {
-    // Sets of kinds, with a bit for each.
-    const STARTS: [[u8; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+/// As [`waits`], with the shapes that only Chinese Official has.
+pub fn mcr_waits(tiles: &Counts) -> KindSet {
+    let held = kind_bits(tiles);
+    let is_near = |knit: u64| (held & knit).count_ones() >= 8 || (held & (knit | HONOURS)).count_ones() == 13;
+    if knits().any(is_near) || tiles.0.iter().filter(|&count| count % 2 == 1).count() == 1 {
+        Kind::all().filter(|&kind| tiles[kind] < 4 && is_mcr_win(&tiles.with(kind))).collect()
+    } else {
+        waits(tiles)
+    }
+}
+
+/// A bit for each kind that is there.
+fn kind_bits(tiles: &Counts) -> u64 {
+    Kind::all().fold(0, |bits, kind| bits | u64::from(tiles[kind] > 0) << kind.index())
+}
+
+const HONOURS: u64 = 0b1111111 << Kind::EAST.index();
+
+/// The bits of 147, 258 and 369, each in a suit of its own.
+fn knits() -> impl Iterator<Item = u64> {
     const ONE_FOUR_SEVEN: u64 = 0b1001001;
-    const HONOURS: u64 = 0b1111111 << Kind::EAST.index();
-    let held = Kind::all().fold(0, |bits, kind| bits | u64::from(tiles[kind] > 0) << kind.index());
-    STARTS.iter().any(|[man, pin, sou]| {
-        let knit = ONE_FOUR_SEVEN << man | ONE_FOUR_SEVEN << (9 + pin) | ONE_FOUR_SEVEN << (18 + sou);
+    let starts = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]].into_iter();
+    starts.map(|[man, pin, sou]| {
+        ONE_FOUR_SEVEN << man | ONE_FOUR_SEVEN << (9 + pin) | ONE_FOUR_SEVEN << (18 + sou)
+    })
+}
+
+/// Knitted tiles with single honours, or a whole knitted straight with a set and a pair.
+fn is_knitted(tiles: &Counts) -> bool {
+    let held = kind_bits(tiles);
+    knits().any(|knit| {
         let rest = || Counts(std::array::from_fn(|index| tiles.0[index] - (knit >> index & 1) as u8));
         (held & (knit | HONOURS)).count_ones() == 14 || (held & knit == knit && is_regular(&rest()))
     })
@@ -123,6 +145,22 @@ mod tests {
         ] {
             let tiles = Counts::parse(hand);
             assert_eq!((is_riichi_win(&tiles), is_mcr_win(&tiles)), (riichi, mcr), "{hand}");
+        }
+    }
+
+    #[test]
+    fn chinese_official_has_more_waits() {
+        for (hand, expected) in [
+            ("1112345678999m", "123456789m"),
+            ("1111m5577p99s112z", "2z"),
+            ("111m5577p99s1122z", "1m"),
+            ("147m258p36s234s77z", "9s"),
+            ("17m369p25s123456z", "4m8s7z"),
+            ("147m258p369s2z", "2z"),
+            ("12m45p78s5z", ""),
+        ] {
+            let found: Counts = mcr_waits(&Counts::parse(hand)).iter().collect();
+            assert_eq!(found, Counts::parse(expected), "{hand}");
         }
     }
 
