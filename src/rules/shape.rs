@@ -55,8 +55,12 @@ pub fn waits_on(tiles: &Counts, kind: Kind) -> bool {
     tiles[kind] < 4 && (kind.is_orphan() || has_neighbour()) && is_riichi_win(&tiles.with(kind))
 }
 
-/// The kinds that would complete the hand. Most are ruled out by counting each suit's tiles.
 fn each_wait(tiles: &Counts) -> impl Iterator<Item = Kind> {
+    waits_among(tiles, Kind::all())
+}
+
+/// Those of the `kinds` that would complete the hand. Most are ruled out by counting each suit's tiles.
+pub fn waits_among(tiles: &Counts, kinds: impl Iterator<Item = Kind>) -> impl Iterator<Item = Kind> {
     let mut is_unfinished = [false; 4];
     for (flag, suit) in is_unfinished.iter_mut().zip(tiles.0.chunks(9)) {
         *flag = suit.iter().map(|&count| usize::from(count)).sum::<usize>() % 3 != 0;
@@ -65,7 +69,7 @@ fn each_wait(tiles: &Counts) -> impl Iterator<Item = Kind> {
     let may_be_regular = is_unfinished.iter().filter(|&&flag| flag).count() <= 2;
     let may_be_irregular =
         tiles.0.iter().filter(|&&count| count == 2).count() >= 6 || tiles.kinds().all(Kind::is_orphan);
-    Kind::all()
+    kinds
         .filter(move |kind| may_be_irregular || (may_be_regular && is_unfinished[usize::from(kind.suit())]))
         .filter(|&kind| waits_on(tiles, kind))
 }

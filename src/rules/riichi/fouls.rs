@@ -89,8 +89,8 @@ fn add_win_fouls(position: &Position, rules: &RiichiRules, seat: Seat, fouls: &m
         return fouls.push(Foul::NoShape(hand.concealed));
     }
     if !hand.source.is_self_drawn() {
-        let is_gone = |kind| player.discarded().contains(kind) || player.passed().contains(kind);
-        let missed = Kind::all().find(|&kind| is_gone(kind) && shape::waits_on(player.concealed(), kind));
+        let is_gone = |&kind: &Kind| player.discarded().contains(kind) || player.passed().contains(kind);
+        let missed = shape::waits_among(player.concealed(), Kind::all().filter(is_gone)).next();
         fouls.extend(missed.map(|kind| match player.discarded().contains(kind) {
             true => Foul::DiscardedWinner(kind),
             false => Foul::PassedWinner(kind),
