@@ -17,9 +17,9 @@ const RED_FIVES: [&str; 3] = ["5mr", "5pr", "5sr"];
 
 /// The tile's name. mjai has none for a flower, so that is `?`, as a hidden tile is.
 #[inline]
-pub fn tile_name(tile: Tile) -> &'static str {
+pub const fn tile_name(tile: Tile) -> &'static str {
     match tile.kind() {
-        Some(kind) if tile.is_red() => RED_FIVES[usize::from(kind.suit())],
+        Some(kind) if tile.is_red() => RED_FIVES[kind.suit() as usize],
         Some(kind) => KINDS[kind.index()],
         None => "?",
     }

@@ -1,5 +1,6 @@
 //! Writes mjai events, in mjai-reviewer's dialect.
 
+use super::event::tile_name;
 use crate::formats::json_out::Json;
 use crate::model::{
     Action, BySeat, DoraClock, Event, Hand, Kind, Meld, MeldKind, Outcome, Rules, Scores, Seat, Tile,
@@ -82,7 +83,9 @@ pub(super) fn play(out: &mut Vec<u8>, &Event { seat, action }: &Event) {
         Action::Discard { tile, tsumogiri, .. } => {
             actor(out, r#"{"type":"dahai""#, seat);
             pai(out, tile);
-            if tsumogiri { out.raw(r#","tsumogiri":true"#) } else { out.raw(r#","tsumogiri":false"#) }
+            const FLAGS: [Padded<18>; 2] =
+                [Padded::new(&[r#","tsumogiri":false"#]), Padded::new(&[r#","tsumogiri":true"#])];
+            FLAGS[usize::from(tsumogiri)].write(out);
         }
         Action::Meld(made) => meld(out, seat, &made),
         Action::North => {
@@ -150,12 +153,42 @@ fn pai(out: &mut Vec<u8>, played: Tile) {
     tile(out, played);
 }
 
-#[inline]
+#[inline(always)]
 fn tile(out: &mut Vec<u8>, tile: Tile) {
-    let Some(kind) = tile.kind() else { return out.raw(r#""?""#) };
-    match b"mps".get(usize::from(kind.suit())) {
-        Some(&suit) if tile.is_red() => out.extend_from_slice(&[b'"', b'5', suit, b'r', b'"']),
-        Some(&suit) => out.extend_from_slice(&[b'"', b'0' + kind.rank(), suit, b'"']),
-        None => out.extend_from_slice(&[b'"', b"ESWNPFC"[usize::from(kind.rank() - 1)], b'"']),
+    const NAMES: [Padded<5>; Tile::INDEXES] = {
+        let (mut names, mut index) = ([Padded::new(&[]); Tile::INDEXES], 0);
+        while index < Tile::INDEXES {
+            if let Some(tile) = Tile::at(index) {
+                names[index] = Padded::new(&["\"", tile_name(tile), "\""]);
+            }
+            index += 1;
+        }
+        names
+    };
+    NAMES[tile.index()].write(out);
+}
+
+/// One of several short texts. All are copied with one length, as a branch for each would be a guess.
+#[derive(Clone, Copy)]
+struct Padded<const ROOM: usize> {
+    bytes: [u8; ROOM],
+    len: usize,
+}
+
+impl<const ROOM: usize> Padded<ROOM> {
+    const fn new(mut parts: &[&str]) -> Self {
+        let (mut bytes, mut len) = ([0; ROOM], 0);
+        while let [part, rest @ ..] = parts {
+            bytes.split_at_mut(len).1.split_at_mut(part.len()).0.copy_from_slice(part.as_bytes());
+            (len, parts) = (len + part.len(), rest);
+        }
+        Self { bytes, len }
+    }
+
+    #[inline(always)]
+    fn write(&self, out: &mut Vec<u8>) {
+        let end = out.len() + self.len;
+        out.extend_from_slice(&self.bytes);
+        out.truncate(end);
     }
 }
