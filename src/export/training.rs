@@ -76,6 +76,6 @@ pub fn unfit(records: &[&RecordFacts]) -> Option<Unfit> {
 
 /// The loader takes only gzip. The header has no time, so the same events give the same bytes.
 pub fn gzip(events: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::with_capacity(events.len() / 8), Compression::new(4));
+    let mut encoder = GzEncoder::new(Vec::with_capacity(events.len() / 8), Compression::default());
     encoder.write_all(events).and_then(|()| encoder.finish()).expect("a Vec takes any bytes")
 }
