@@ -1,6 +1,7 @@
 //! Times the library in memory, on one thread: `cargo bench --bench memory -- FOLDER [KIND]...`.
 //!
-//! It converts each file of FOLDER on its own, into those kinds of output or else into mjai, and prints the seconds.
+//! It reads and checks each file of FOLDER, writes it as mjai, and prints the seconds. With KINDs, it does a
+//! whole conversion of each file into those outputs instead, with its names and its index.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -10,8 +11,7 @@ use paipu::{Emit, Output};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
     let folder = arguments.next().ok_or("name a folder of records")?;
-    let kinds = arguments.map(|kind| kind.parse()).collect::<Result<Vec<Output>, _>>()?;
-    let emit = if kinds.is_empty() { Emit::from_iter([Output::Mjai]) } else { Emit::from_iter(kinds) };
+    let emit = arguments.map(|kind| kind.parse::<Output>()).collect::<Result<Emit, _>>()?;
     let mut files = Vec::new();
     for entry in std::fs::read_dir(folder)? {
         let entry = entry?;
@@ -20,7 +20,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let started = Instant::now();
     for (name, bytes) in &files {
-        black_box(paipu::convert_bytes(name, bytes, emit));
+        if emit.is_empty() {
+            paipu::read_records(name, &bytes[..])
+                .for_each(|record| drop(black_box(paipu::export::mjai(&record))));
+        } else {
+            black_box(paipu::convert_bytes(name, bytes, emit));
+        }
     }
     println!("{}", started.elapsed().as_secs_f64());
     Ok(())
