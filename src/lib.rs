@@ -29,6 +29,7 @@ mod read;
 pub mod record;
 pub mod rules;
 mod suggest;
+mod sync;
 pub mod synth;
 mod violation;
 

@@ -23,7 +23,7 @@ const LAYERS: [(&str, &[&str]); 12] = [
     ),
 ];
 /// Numbers and plumbing that use nothing themselves.
-const SHARED: [&str; 2] = ["limits", "suggest"];
+const SHARED: [&str; 3] = ["limits", "suggest", "sync"];
 
 #[test]
 fn no_part_uses_a_later_one() {

@@ -13,11 +13,12 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::changed_meanwhile;
 use super::contents::{Content, Contents, Member};
-use super::{changed_meanwhile, lock};
 use crate::batch::observer::Observer;
 use crate::batch::pipeline::Problem;
 use crate::limits;
+use crate::sync::lock;
 use crate::violation::Code;
 
 /// The columns of the table `logs` that are read.

@@ -7,11 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::contents::{Contents, Member};
-use super::lock;
 use crate::batch::error::{IoContext, Result};
 use crate::batch::out_dir::{OutDir, remove_any, state_folder};
 use crate::batch::pipeline::BUILD;
 use crate::batch::store::{seal, unseal};
+use crate::sync::lock;
 use crate::violation::Code;
 
 const FILE: &str = "archives";

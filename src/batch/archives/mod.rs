@@ -11,7 +11,7 @@ mod zip;
 use std::fs::{File, Metadata};
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use contents::Content;
@@ -51,11 +51,6 @@ pub struct OpenedArchive {
 pub fn stamp_of(metadata: &Metadata) -> u64 {
     let times = [metadata.modified().ok(), last_change(metadata)];
     digest(&(metadata.len(), times.map(|time| time?.duration_since(SystemTime::UNIX_EPOCH).ok())))
-}
-
-/// A panic in another thread ends the run in any case.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Candidate<'_> {

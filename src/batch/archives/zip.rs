@@ -10,11 +10,11 @@ use rawzip::{CompressionMethod, ErrorKind, FileReader, RangeReader, ZipArchive, 
 use serde::{Deserialize, Serialize};
 
 use super::contents::{Content, Contents, Entries, Member};
-use super::lock;
 use crate::batch::pipeline::Problem;
 use crate::batch::zip_out;
 use crate::formats::text::{Damage, Inflater};
 use crate::limits;
+use crate::sync::lock;
 use crate::violation::Code;
 
 /// A member's own header, less its name and its extra fields.

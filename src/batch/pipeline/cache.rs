@@ -13,10 +13,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::batch::archives::lock;
 use crate::batch::error::{Error, IoContext, Result};
 use crate::batch::out_dir::open_or_create;
 use crate::export::game::Emit;
+use crate::sync::lock;
 
 /// Names the code that is running. Nothing that other code worked out is reused.
 pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("PAIPU_SOURCE_DIGEST"));

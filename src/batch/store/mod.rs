@@ -11,7 +11,7 @@ mod types;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior, params};
@@ -25,6 +25,7 @@ use super::error::{Error, IoContext, Result};
 use super::observer::{Observer, keep_going};
 use super::out_dir::{OutDir, remove_any};
 use crate::group::Selection;
+use crate::sync::lock;
 
 const FILE: &str = "store.sqlite";
 /// 1 was the plain files of release 0.1.0.
@@ -150,7 +151,7 @@ impl Store {
     }
 
     fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.connection)
     }
 
     /// Runs `work` in one transaction.

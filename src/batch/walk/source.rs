@@ -6,8 +6,8 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::MAIN_SEPARATOR;
 
 use super::Listing;
-use crate::batch::archives::lock;
 use crate::batch::pipeline::{FileNo, Problem, Source};
+use crate::sync::lock;
 use crate::violation::Code;
 
 /// Each takes a file handle, and macOS gives a program 256.

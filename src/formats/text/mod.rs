@@ -11,7 +11,7 @@ mod position;
 mod tally;
 mod unpack;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 pub use blocks::{Block, Blocks};
 pub use collector::Collector;
@@ -23,6 +23,7 @@ pub use unpack::{Damage, Unpacked};
 
 use super::{mjai, mjlog};
 use crate::record::Record;
+use crate::sync::lock;
 use crate::violation::Code;
 
 /// The endings of the files that are read, in any letter case.
@@ -38,7 +39,7 @@ static LARGE_BLOCK: Mutex<()> = Mutex::new(());
 /// Unless the block is a whole file, the caller adds its tally to the file's, which says what to keep.
 pub fn records(name: &str, block: &Block, check: &mut dyn FnMut(&mut Record)) -> (Vec<Record>, Tally) {
     let is_large = block.text.len() > LARGE_BLOCK_BYTES;
-    let _turn = is_large.then(|| LARGE_BLOCK.lock().unwrap_or_else(PoisonError::into_inner));
+    let _turn = is_large.then(|| lock(&LARGE_BLOCK));
     let mut out = Collector::new(block, check);
     let is_blank = position::skip_blanks(&block.text, 0) == block.text.len();
     if let Some(refusal) = &block.refusal {

@@ -3,12 +3,13 @@
 //! Blocks are read in parallel, each to a [`Tally`] of its own. The caller adds these up in the file's
 //! order, which makes the result the same for any number of threads.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
 use crate::record::Record;
+use crate::sync::lock;
 use crate::violation::{Code, Location, Severity, Violation};
 
 /// Why a file stops early.
@@ -173,14 +174,14 @@ impl Allowance {
     /// Anything in between would depend on which thread is faster.
     pub fn left(&self) -> u64 {
         let Some(wasted) = &self.wasted else { return self.most_waste };
-        let wasted = wasted.lock().unwrap_or_else(PoisonError::into_inner);
+        let wasted = lock(wasted);
         let earlier = wasted.iter().filter(|(block, _)| *block < self.block).map(|(_, waste)| waste);
         if earlier.sum::<u64>() > self.most_waste { 0 } else { self.most_waste }
     }
 
     pub fn spend(&self, waste: u64) {
         if let Some(wasted) = self.wasted.as_ref().filter(|_| waste >= Self::LARGE_WASTE) {
-            wasted.lock().unwrap_or_else(PoisonError::into_inner).push((self.block, waste));
+            lock(wasted).push((self.block, waste));
         }
     }
 }

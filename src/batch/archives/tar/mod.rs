@@ -11,11 +11,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 pub use list::list;
 
 use super::contents::{Content, Member};
-use super::lock;
 use crate::batch::pipeline::{Problem, WAVE_BYTES};
 use crate::batch::read_ahead::ReadAhead;
 use crate::formats::text::Unpacked;
 use crate::limits;
+use crate::sync::lock;
 
 fn unpack(file: File) -> Unpacked<'static> {
     Unpacked::with_limit(BufReader::with_capacity(128 << 10, file), limits::tar_bytes)
