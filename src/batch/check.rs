@@ -1,11 +1,12 @@
 //! `check`: the pipeline with a sink that takes only the report.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::error::{Error, IoContext, Result, unless_missing};
+use super::file_system::first_bytes;
 use super::observer::Observer;
 use super::pipeline::{self, Cache, Sink, with_workers};
 use super::summary::Summary;
@@ -91,8 +92,7 @@ fn create_report(path: &Path, listing: &Listing) -> Result<File> {
         return Err(Error::ReportIsInput(path.into()));
     }
     if unless_missing(path.metadata()).writing(path)?.is_some_and(|metadata| metadata.is_file()) {
-        let mut start = Vec::new();
-        File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).reading(path)?;
+        let start = first_bytes(path, 256).reading(path)?;
         let text = start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&start);
         if !start.is_empty() && !text.starts_with(ReportRow::COLUMNS.join(",").as_bytes()) {
             return Err(Error::NotAReport(path.into()));

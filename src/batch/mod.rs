@@ -12,6 +12,7 @@ mod archives;
 pub mod bench;
 mod check;
 mod error;
+mod file_system;
 mod folder;
 mod links;
 mod observer;

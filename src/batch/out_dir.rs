@@ -1,11 +1,12 @@
 //! The output folder: whether it is ours, its lock, and its scratch space.
 
-use std::fs::{self, File, Metadata, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use super::error::{Error, IoContext, Result, unless_missing};
+use super::file_system::{last_change, open_or_create, remove_any};
 use crate::export::game::Output;
 
 pub const INDEX: &str = "index.csv";
@@ -33,19 +34,6 @@ pub fn is_output_folder(folder: &Path) -> bool {
 pub fn kind_of(path: &str) -> Option<Output> {
     let kind = path.split_once('/')?.0.parse().ok()?;
     Path::new(path).components().all(|part| matches!(part, Component::Normal(_))).then_some(kind)
-}
-
-/// When the file was last written, or on Unix had its mode or its times set.
-pub fn last_change(metadata: &Metadata) -> Option<SystemTime> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt;
-        let since_epoch =
-            std::time::Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec() as u32);
-        SystemTime::UNIX_EPOCH.checked_add(since_epoch)
-    }
-    #[cfg(not(unix))]
-    metadata.modified().ok()
 }
 
 /// Finder and Explorer leave these in any folder that they show.
@@ -159,25 +147,6 @@ fn spread_subfolders(_folder: &Path) {
     if let Ok(folder) = File::open(_folder) {
         use rustix::fs::{IFlags, ioctl_getflags, ioctl_setflags};
         let _ = ioctl_getflags(&folder).and_then(|flags| ioctl_setflags(&folder, flags | IFlags::TOPDIR));
-    }
-}
-
-/// Clears a path in the state folder, whatever damage has left there.
-/// Keeps what the file holds. Windows refuses to lock or shorten a file that is open only for appending.
-pub fn open_or_create(path: &Path) -> io::Result<File> {
-    File::options().read(true).write(true).create(true).truncate(false).open(path)
-}
-
-/// The folder that holds the file, also if its path is a bare name.
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
-}
-
-pub fn remove_any(path: &Path) -> io::Result<()> {
-    match unless_missing(path.symlink_metadata())? {
-        Some(metadata) if metadata.is_dir() => fs::remove_dir_all(path),
-        Some(_) => unless_missing(fs::remove_file(path)).map(|_| ()),
-        None => Ok(()),
     }
 }
 

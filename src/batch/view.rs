@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek};
+use std::io::{self, BufWriter, Seek};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::error::{Error, IoContext, Result, unless_missing};
+use super::file_system::{first_bytes, folder_of};
 use super::observer::{Observer, Stage};
-use super::out_dir::folder_of;
 use super::pipeline::{self, Archive, Cache, Games, PlannedGame, Sink, with_workers};
 use super::summary::Summary;
 use super::walk::{Input, Listing};
@@ -61,12 +61,7 @@ fn earlier_page(path: &Path) -> Result<Option<PathBuf>> {
     if unless_missing(path.symlink_metadata()).reading(path)?.is_none() {
         return Ok(None);
     }
-    let mut start = Vec::new();
-    if path.is_file() {
-        let length = page::START.len() as u64;
-        File::open(path).and_then(|file| file.take(length).read_to_end(&mut start)).reading(path)?;
-    }
-    if start != page::START.as_bytes() {
+    if !path.is_file() || first_bytes(path, page::START.len()).reading(path)? != page::START.as_bytes() {
         return Err(Error::NotAPage(path.into()));
     }
     path.canonicalize().map(Some).reading(path)

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex};
 
 use super::contents::{Contents, Member};
 use crate::batch::error::{IoContext, Result};
-use crate::batch::out_dir::{OutDir, remove_any, state_folder};
+use crate::batch::file_system::remove_any;
+use crate::batch::out_dir::{OutDir, state_folder};
 use crate::batch::pipeline::BUILD;
 use crate::batch::store::{seal, unseal};
 use crate::sync::lock;

@@ -8,11 +8,10 @@ mod known;
 mod tar;
 mod zip;
 
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use contents::Content;
 pub use contents::{Contents, Member};
@@ -20,8 +19,8 @@ use kind::Kind;
 pub use kind::has_archive_ending;
 pub use known::KnownContents;
 
+use super::file_system::stamp_of;
 use super::observer::Observer;
-use super::out_dir::last_change;
 use super::pipeline::Problem;
 use crate::group::digest;
 use crate::violation::Code;
@@ -45,12 +44,6 @@ pub struct OpenedArchive {
     zip: zip::Reader,
     tar: tar::Reader,
     database: database::Reader,
-}
-
-/// Changes when the file does.
-pub fn stamp_of(metadata: &Metadata) -> u64 {
-    let times = [metadata.modified().ok(), last_change(metadata)];
-    digest(&(metadata.len(), times.map(|time| time?.duration_since(SystemTime::UNIX_EPOCH).ok())))
 }
 
 impl Candidate<'_> {

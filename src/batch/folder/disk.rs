@@ -7,7 +7,8 @@ use std::time::SystemTime;
 
 use super::decide::OnDisk;
 use crate::batch::error::{IoContext, Result, unless_missing};
-use crate::batch::out_dir::{OutDir, last_change};
+use crate::batch::file_system::last_change;
+use crate::batch::out_dir::OutDir;
 use crate::batch::store::{Stamp, StoredFile};
 
 pub struct Disk<'a> {

@@ -23,9 +23,10 @@ use sink::FolderSink;
 
 use super::archives::KnownContents;
 use super::error::{Error, IoContext, Result};
+use super::file_system::remove_any;
 use super::observer::Observer;
 use super::options::ConvertOptions;
-use super::out_dir::{OutDir, is_output_folder, remove_any};
+use super::out_dir::{OutDir, is_output_folder};
 use super::pipeline::{self, Archive, Cache, Source, Workers, with_workers};
 use super::store::{Store, Syncing};
 use super::summary::Summary;

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::batch::error::{Error, IoContext, Result};
-use crate::batch::out_dir::open_or_create;
+use crate::batch::file_system::open_or_create;
 use crate::export::game::Emit;
 use crate::sync::lock;
 

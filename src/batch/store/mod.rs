@@ -22,8 +22,9 @@ pub use types::{
 };
 
 use super::error::{Error, IoContext, Result};
+use super::file_system::remove_any;
 use super::observer::{Observer, keep_going};
-use super::out_dir::{OutDir, remove_any};
+use super::out_dir::OutDir;
 use crate::group::Selection;
 use crate::sync::lock;
 

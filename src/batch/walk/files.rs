@@ -8,8 +8,9 @@ use walkdir::{DirEntry, WalkDir};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::input::{Input, Shape};
-use crate::batch::archives::{self, stamp_of};
+use crate::batch::archives;
 use crate::batch::error::Result;
+use crate::batch::file_system::stamp_of;
 use crate::batch::observer::{Observer, keep_going};
 use crate::batch::out_dir::is_output_folder;
 use crate::formats::text;

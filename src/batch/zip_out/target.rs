@@ -9,7 +9,7 @@ use rawzip::{FileReader, ZipArchive};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::batch::error::{Error, IoContext, Result, unless_missing};
-use crate::batch::out_dir::{folder_of, open_or_create};
+use crate::batch::file_system::{folder_of, open_or_create};
 
 const MARK: &str = "Written by paipu; checksum of its members: ";
 
