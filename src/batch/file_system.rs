@@ -39,11 +39,6 @@ pub fn open_or_create(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
-/// The folder that holds the file, also if its path is a bare name.
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
-}
-
 /// Clears the path, whether a file, a link or a folder is there, or nothing.
 pub fn remove_any(path: &Path) -> io::Result<()> {
     match unless_missing(path.symlink_metadata())? {

@@ -20,6 +20,7 @@ mod options;
 mod out_dir;
 pub(crate) mod pipeline;
 mod read_ahead;
+mod replacement;
 pub mod review;
 mod store;
 mod summary;

@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek};
+use std::fs::File;
+use std::io::BufWriter;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::error::{Error, IoContext, Result, unless_missing};
-use super::file_system::{first_bytes, folder_of};
+use super::file_system::first_bytes;
 use super::observer::{Observer, Stage};
 use super::pipeline::{self, Archive, Cache, Games, PlannedGame, Sink, with_workers};
+use super::replacement::Replacement;
 use super::summary::Summary;
 use super::walk::{Input, Listing};
 use crate::export::csv::ReportRow;
@@ -39,44 +40,27 @@ pub fn view(
 ) -> Result<Summary> {
     let out = out.as_ref();
     let inputs = Input::all_named(inputs)?;
-    let target = earlier_page(out)?.unwrap_or_else(|| out.into());
-    let folder = folder_of(&target);
-    // It has no name, so a run that is killed leaves nothing behind.
-    let draft = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).writing(out)?;
-    let summary = with_workers(options.jobs, observer, |workers| {
+    refuse_foreign(out)?;
+    with_workers(options.jobs, observer, |workers| {
         let listing = Listing::walk(inputs, None, observer)?;
+        let draft = Replacement::start(out)?;
         let mut cache = Cache::temporary(Emit::NOTHING)?;
         cache.is_for_page = true;
-        let mut sink = PageSink { draft: &draft, path: out, selection: &options.selection };
-        Ok(listing.add_to(pipeline::run(&listing, cache, &mut sink, workers)?))
-    })?;
-    // Advice takes long enough for another file to have come there.
-    earlier_page(out)?;
-    publish(&draft, folder, &target).writing(out)?;
-    Ok(summary)
+        let mut sink = PageSink { draft: &draft.file, path: out, selection: &options.selection };
+        let summary = listing.add_to(pipeline::run(&listing, cache, &mut sink, workers)?);
+        // Advice takes long enough for another file to have come there.
+        refuse_foreign(out)?;
+        draft.put_in_place()?;
+        Ok(summary)
+    })
 }
 
-/// Where the page at that path really lies, or `None` if nothing is there. Anything else is an error.
-fn earlier_page(path: &Path) -> Result<Option<PathBuf>> {
-    if unless_missing(path.symlink_metadata()).reading(path)?.is_none() {
-        return Ok(None);
-    }
-    if !path.is_file() || first_bytes(path, page::START.len()).reading(path)? != page::START.as_bytes() {
-        return Err(Error::NotAPage(path.into()));
-    }
-    path.canonicalize().map(Some).reading(path)
-}
-
-fn publish(mut draft: &File, folder: &Path, target: &Path) -> io::Result<()> {
-    let mut page =
-        tempfile::Builder::new().prefix(".paipu-").make_in(folder, |path| File::create_new(path))?;
-    draft.rewind()?;
-    io::copy(&mut draft, page.as_file_mut())?;
-    if let Ok(earlier) = target.metadata() {
-        page.as_file().set_permissions(earlier.permissions())?;
-    }
-    page.persist(target)?;
-    Ok(())
+/// Fails if anything but an earlier page is at that path.
+fn refuse_foreign(path: &Path) -> Result<()> {
+    let is_new = unless_missing(path.symlink_metadata()).reading(path)?.is_none();
+    let start = page::START.as_bytes();
+    let is_page = path.is_file() && first_bytes(path, start.len()).reading(path)? == start;
+    if is_new || is_page { Ok(()) } else { Err(Error::NotAPage(path.into())) }
 }
 
 struct PageSink<'a> {

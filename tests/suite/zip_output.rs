@@ -107,3 +107,21 @@ fn an_input_that_is_cut_off_does_not_empty_the_zip() {
     sandbox.run("convert in -o out.zip").exits(2).says("out.zip is kept");
     assert_eq!(sandbox.read("out.zip"), before);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_zip_or_a_page_is_replaced_behind_its_link_and_keeps_its_permissions() {
+    use std::fs::{Permissions, set_permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    for (command, name) in [("convert", "x.zip"), ("view", "x.html")] {
+        let sandbox = Sandbox::with(&game(0)[..1]);
+        sandbox.run(&format!("{command} in -o out/{name}")).exits(0);
+        let (real, before) = (sandbox.path("out").join(name), sandbox.out());
+        set_permissions(&real, Permissions::from_mode(0o600)).unwrap();
+        symlink(&real, sandbox.path(name)).unwrap();
+        sandbox.add(&game(0)[1]);
+        sandbox.run(&format!("{command} in -o {name}")).exits(0);
+        assert!(sandbox.path(name).is_symlink() && sandbox.out() != before && sandbox.out().len() == 1);
+        assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+}

@@ -1,19 +1,19 @@
 //! `convert` into one zip: the tree that a new output folder would get, less its state.
 
+mod earlier;
 mod sink;
-mod target;
 mod writer;
 
 use std::path::Path;
 
+pub use earlier::is_marked_as_ours;
 use sink::ZipSink;
-use target::Target;
-pub use target::is_marked_as_ours;
 
 use super::error::{Error, IoContext, Result};
 use super::observer::{Observer, keep_going};
 use super::options::ConvertOptions;
 use super::pipeline::{self, Cache, with_workers};
+use super::replacement::Replacement;
 use super::summary::Summary;
 use super::walk::{Input, Listing};
 
@@ -31,21 +31,22 @@ pub fn convert(
     if inputs.is_empty() || !options.forget.is_empty() {
         return Err(Error::ZipRemembersNothing(out.into()));
     }
-    let target = Target::new(out);
-    target.refuse_foreign()?;
+    earlier::refuse_foreign(out)?;
     with_workers(options.jobs, observer, |workers| {
         let listing = Listing::walk(inputs, None, observer)?;
         if listing.contains(out) {
             return Err(Error::ZipIsInput(out.into()));
         }
-        let draft = target.draft()?;
+        let draft = Replacement::start(out)?;
         let mut sink = ZipSink::new(&draft, out, &options.selection).writing(out)?;
         let summary = pipeline::run(&listing, Cache::temporary(options.emit)?, &mut sink, workers)?;
         let summary = sink.finish(listing.add_to(summary)).writing(out)?;
         keep_going(observer)?;
         if summary.violations.keys().any(|code| code.hides_records()) {
-            draft.refuse_to_shrink()?;
+            earlier::refuse_to_shrink(out, &draft.draft_path)?;
         }
+        // A run can take minutes.
+        earlier::refuse_foreign(out)?;
         draft.put_in_place()?;
         Ok(summary)
     })

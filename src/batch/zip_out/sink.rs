@@ -8,11 +8,11 @@ use std::path::Path;
 use flate2::write::DeflateEncoder;
 use flate2::{Compress, Compression, Crc, CrcWriter, FlushCompress, Status};
 
-use super::target::Draft;
 use super::writer::{Measures, ZipWriter, copy_all};
 use crate::batch::error::{IoContext, Result};
 use crate::batch::out_dir::{INDEX, REPORT};
 use crate::batch::pipeline::{Games, PlannedGame, Sink};
+use crate::batch::replacement::Replacement;
 use crate::batch::summary::Summary;
 use crate::export::csv::{self, IndexRow, ReportRow};
 use crate::export::game::OutputFile;
@@ -52,7 +52,7 @@ struct PackedFile {
 }
 
 impl<'a> ZipSink<'a> {
-    pub fn new(draft: &'a Draft, path: &'a Path, selection: &'a Selection) -> io::Result<Self> {
+    pub fn new(draft: &'a Replacement, path: &'a Path, selection: &'a Selection) -> io::Result<Self> {
         let table = |file| CrcWriter::new(DeflateEncoder::new(BufWriter::new(file), LEVEL));
         let (mut index, mut report) = (table(draft.scratch_file()?), table(draft.scratch_file()?));
         csv::start::<IndexRow>(&mut index)?;

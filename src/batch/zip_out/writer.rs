@@ -7,7 +7,7 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 
-use super::target::MembersHasher;
+use super::earlier::MembersHasher;
 
 const BUFFER_BYTES: usize = 256 << 10;
 /// Made on Unix, by version 4.5 of the format. `unzip` would take names from MS-DOS for code page 437.
