@@ -1,6 +1,7 @@
 //! A zip as the pipeline's sink.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -30,8 +31,7 @@ pub struct ZipSink<'a> {
     index: Table,
     report: Table,
     findings: Vec<Finding>,
-    /// Only what the sink counts.
-    summary: Summary,
+    review_cuts: BTreeMap<Code, u64>,
 }
 
 /// A CSV is deflated into a scratch file, as its rows come between the other members.
@@ -58,7 +58,7 @@ impl<'a> ZipSink<'a> {
         csv::start::<IndexRow>(&mut index)?;
         csv::start::<ReportRow>(&mut report)?;
         let zip = ZipWriter::new(&draft.file, draft.scratch_file()?);
-        Ok(Self { path, selection, zip, index, report, findings: Vec::new(), summary: Summary::default() })
+        Ok(Self { path, selection, zip, index, report, findings: Vec::new(), review_cuts: BTreeMap::new() })
     }
 
     /// Ends the zip with both tables, and adds what the sink has counted to the pipeline's summary.
@@ -72,7 +72,7 @@ impl<'a> ZipSink<'a> {
             self.zip.add(name, measures, |out| copy_all(scratch, out).map(|_| ()))?;
         }
         self.zip.finish()?;
-        Ok(Summary { review_cuts: self.summary.review_cuts, ..summary })
+        Ok(Summary { review_cuts: self.review_cuts, ..summary })
     }
 
     fn add(&mut self, games: Vec<PackedGame>) -> io::Result<()> {
@@ -82,9 +82,7 @@ impl<'a> ZipSink<'a> {
                 self.zip.add(&path, measures, |out| out.write_all(&bytes))?;
             }
             index += &game.index;
-            game.review_cuts
-                .into_iter()
-                .for_each(|cut| *self.summary.review_cuts.entry(cut).or_default() += 1);
+            game.review_cuts.into_iter().for_each(|cut| *self.review_cuts.entry(cut).or_default() += 1);
             self.findings.extend(game.findings);
         }
         self.index.write_all(index.as_bytes())
