@@ -45,6 +45,11 @@ pub trait Catalog {
     fn summary(&self, number: RecordNo) -> &RecordSummary {
         &self.summaries()[number as usize]
     }
+
+    /// How many sound hands those records have.
+    fn hand_count(&self, numbers: &[RecordNo]) -> u64 {
+        numbers.iter().map(|&number| u64::from(self.summary(number).hands)).sum()
+    }
 }
 
 /// The records that were played at one table, one after the other.
@@ -113,12 +118,6 @@ impl Plan {
     /// The records of the logs that are left out as its copies.
     pub fn copies(&self, game: &Game) -> &[RecordNo] {
         &self.members[game.members.end as usize..game.copies_end as usize]
-    }
-
-    /// How many hands of the game are to be written.
-    pub fn hands(&self, game: &Game, summaries: &[RecordSummary]) -> u64 {
-        let members = if game.is_selected { self.members(game) } else { &[] };
-        members.iter().map(|&number| u64::from(summaries[number as usize].hands)).sum()
     }
 
     /// The facts of the game's records. One without a sound hand is known by its first record.

@@ -62,8 +62,8 @@ impl Namer<'_> {
         let parts = containers::parts(catalog.summaries(), game, plan.members(game));
         let claims = Claim::all(name, parts.iter().map(|part| part.suffix.as_str()));
         let own = self.earlier.games.get(&place).filter(|own| *own.name == *name).map(|own| own.holder);
-        // A game without a sound hand writes no file, so its name is in nobody's way.
-        let writes = plan.hands(game, catalog.summaries()) > 0;
+        // A game that is left out or has no sound hand writes no file, so its name is in nobody's way.
+        let writes = game.is_selected && catalog.hand_count(plan.members(game)) > 0;
         let is_held =
             |claim| writes && self.earlier.claims.get(claim).is_some_and(|&holder| Some(holder) != own);
         let is_free = claims.iter().all(|claim| !self.taken.contains(claim) && !is_held(claim));

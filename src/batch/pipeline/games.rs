@@ -107,7 +107,7 @@ impl<'a> PlannedGame<'a> {
     }
 
     pub fn hand_count(&self) -> u64 {
-        self.members.iter().map(|&number| u64::from(self.archive.summary(number).hands)).sum()
+        self.archive.hand_count(self.members)
     }
 
     /// The id that its records state for the game.
