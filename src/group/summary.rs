@@ -78,12 +78,12 @@ pub struct RecordSummary {
     pub hands: u16,
     pub has_violations: bool,
     pub is_unreadable: bool,
-    pub link: Link,
+    pub membership: Membership,
 }
 
 /// What ties a record to the others of its game.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Link {
+pub enum Membership {
     None,
     Tziakcha(GameSlot),
     Tenhou(LogSlot),
@@ -136,32 +136,32 @@ impl RecordSummary {
     /// `hands` are the record's [`hand_digests`].
     pub fn of(record: &Record, hands: &[u64]) -> Self {
         let header = &record.header;
-        let (content, link) = match &record.origin {
-            Origin::Unknown => (0, Link::None),
+        let (content, membership) = match &record.origin {
+            Origin::Unknown => (0, Membership::None),
             Origin::Tziakcha(session) => {
                 let content =
                     digest(&(record.hands.first().map(|played| digest_of_play(&played.hand)), &header.names));
-                (content, Link::Tziakcha(GameSlot::of(record, session)))
+                (content, Membership::Tziakcha(GameSlot::of(record, session)))
             }
             &Origin::Tenhou(span) => {
                 // A sum, so that it does not matter how a game is divided into documents.
                 (
                     hands.iter().copied().fold(0, u64::wrapping_add),
-                    Link::Tenhou(LogSlot::of(record, span, hands)),
+                    Membership::Tenhou(LogSlot::of(record, span, hands)),
                 )
             }
         };
         let (hands, has_violations) = (record.hands.len() as u16, !record.violations.is_empty());
         let is_unreadable = record.violations.iter().any(|violation| violation.code.hides_records());
-        Self { file: 0, content, hands, has_violations, is_unreadable, link }
+        Self { file: 0, content, hands, has_violations, is_unreadable, membership }
     }
 
     pub const fn log(&self) -> Option<&LogSlot> {
-        if let Link::Tenhou(log) = &self.link { Some(log) } else { None }
+        if let Membership::Tenhou(log) = &self.membership { Some(log) } else { None }
     }
 
     pub const fn slot(&self) -> Option<&GameSlot> {
-        if let Link::Tziakcha(slot) = &self.link { Some(slot) } else { None }
+        if let Membership::Tziakcha(slot) = &self.membership { Some(slot) } else { None }
     }
 }
 

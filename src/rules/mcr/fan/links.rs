@@ -11,13 +11,13 @@ use crate::model::Fan::{self, *};
 
 /// A fan, and a bit for each of the sets that make it.
 #[derive(Clone, Copy)]
-struct Link {
+struct LinkingFan {
     fan: Fan,
     members: u8,
 }
 
 /// Every link among up to four sets, the larger ones first.
-pub struct Links(ArrayVec<Link, 11>);
+pub struct Links(ArrayVec<LinkingFan, 11>);
 
 /// A chow or pung of a suit, by its lowest tile.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl Links {
         if sets.iter().all(|set| set.is_chow == sets[0].is_chow)
             && let Some(fan) = link_of(sets)
         {
-            self.0.push(Link { fan, members: sets.iter().map(|set| set.bit).sum() });
+            self.0.push(LinkingFan { fan, members: sets.iter().map(|set| set.bit).sum() });
         }
     }
 
@@ -90,7 +90,11 @@ impl Links {
     }
 }
 
-fn extend_choice(chosen: &mut ArrayVec<Link, 3>, candidates: &[Link], visit: &mut impl FnMut(&[Fan])) {
+fn extend_choice(
+    chosen: &mut ArrayVec<LinkingFan, 3>,
+    candidates: &[LinkingFan],
+    visit: &mut impl FnMut(&[Fan]),
+) {
     for (place, &link) in candidates.iter().enumerate() {
         if may_join(chosen, link) {
             chosen.push(link);
@@ -101,7 +105,7 @@ fn extend_choice(chosen: &mut ArrayVec<Link, 3>, candidates: &[Link], visit: &mu
     }
 }
 
-fn may_join(chosen: &[Link], link: Link) -> bool {
+fn may_join(chosen: &[LinkingFan], link: LinkingFan) -> bool {
     let repeats = chosen.iter().any(|other| other.fan == link.fan && other.members & link.members != 0);
     // Links without a loop make fewer joins than they have sets. Among four sets, that test is enough.
     let all = || chosen.iter().chain([&link]).map(|link| link.members);
