@@ -30,6 +30,11 @@ impl HandId {
         self.round.into()
     }
 
+    /// The round in which the deal has passed on from `round`. Three players skip the fourth of each wind.
+    pub(crate) const fn round_after(round: u8, has_three_seats: bool) -> u8 {
+        round.saturating_add(if has_three_seats && round % 4 == 2 { 2 } else { 1 })
+    }
+
     /// The prevalent wind.
     pub const fn wind(self) -> Kind {
         Kind::wind(self.round / 4)
@@ -149,6 +154,19 @@ impl Hand {
         self.events
             .iter()
             .any(|event| event.seat == seat && matches!(event.action, Action::Discard { riichi: true, .. }))
+    }
+
+    /// Who pays a riichi deposit. A riichi discard that is won on pays none.
+    pub(crate) fn deposit_payers(&self) -> BySeat<bool> {
+        let is_won_on =
+            matches!(self.outcome, Outcome::Wins(_) | Outcome::Draw { ending: Ending::ThreeWinners, .. });
+        let mut pays = BySeat::default();
+        for event in self.events.iter().rev().skip(usize::from(is_won_on)) {
+            if matches!(event.action, Action::Discard { riichi: true, .. }) {
+                pays[event.seat] = true;
+            }
+        }
+        pays
     }
 
     /// How many kans are declared.

@@ -306,9 +306,8 @@ impl Game {
 
 /// Whether the rounds and honba leave no room for a hand between the two.
 fn may_follow(before: HandId, next: HandId, rules: &Rules) -> bool {
-    // A round of three players has no fourth hand.
-    let step = if rules.has_three_seats() && before.round % 4 == 2 { 2 } else { 1 };
-    next.round <= before.round.saturating_add(step) && next.honba <= before.honba.saturating_add(1)
+    next.round <= HandId::round_after(before.round, rules.has_three_seats())
+        && next.honba <= before.honba.saturating_add(1)
 }
 
 /// What is wrong with an event that stands outside any hand.

@@ -7,8 +7,7 @@ use super::result;
 use crate::formats::mjai::event::{Line, tile_named};
 use crate::limits;
 use crate::model::{
-    self, Action, BySeat, DEPOSIT, Ending, Hand, Meld, MeldKind, Outcome, Remark, Rules, Scores, Seat, Tile,
-    Unstated,
+    self, Action, BySeat, DEPOSIT, Hand, Meld, MeldKind, Outcome, Remark, Rules, Scores, Seat, Tile, Unstated,
 };
 use crate::record::SourceMap;
 use crate::violation::{Code, Location, Spot, Violation};
@@ -230,19 +229,8 @@ impl OpenHand {
         Err(event.violation(Code::OutOfTurn, message))
     }
 
-    /// What each seat has paid for riichi. A riichi discard that is won on pays nothing.
     fn deposits_paid(&self) -> Scores {
-        let is_won_on = matches!(
-            self.hand.outcome,
-            Outcome::Wins(_) | Outcome::Draw { ending: Ending::ThreeWinners, .. }
-        );
-        let mut paid = Scores::default();
-        for event in self.hand.events.iter().rev().skip(usize::from(is_won_on)) {
-            if matches!(event.action, Action::Discard { riichi: true, .. }) {
-                paid[event.seat] = DEPOSIT;
-            }
-        }
-        paid
+        BySeat(self.hand.deposit_payers().0.map(|pays| if pays { DEPOSIT } else { 0 }))
     }
 
     /// mjai has a meld's tiles in any order, and does not say who gave the pon of an added kan.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{BySeat, DEPOSIT, Ending, Hand, HandId, Outcome, Rules, Scores, Seat};
+use crate::model::{BySeat, DEPOSIT, Hand, HandId, Rules, Scores, Seat};
 use crate::rules::Position;
 use crate::rules::riichi::explain::Evidence;
 
@@ -68,20 +68,11 @@ pub struct End {
 
 impl End {
     pub fn new(hand: &Hand, end: &Position, sequel: Sequel, counted: Scores, evidence: Evidence) -> Self {
-        let is_claimed =
-            matches!(hand.outcome, Outcome::Wins(_) | Outcome::Draw { ending: Ending::ThreeWinners, .. });
-        let riichi = |seat| end.player(seat).riichi();
-        let is_pending = |&seat: &Seat| riichi(seat).is_some_and(|riichi| !riichi.is_accepted);
-        let spared = Seat::ALL.into_iter().find(is_pending).filter(|_| is_claimed);
+        let has_paid = hand.deposit_payers();
+        let spared =
+            Seat::ALL.into_iter().find(|&seat| end.player(seat).riichi().is_some() && !has_paid[seat]);
         let stated = hand.outcome.deltas();
-        Self {
-            sequel,
-            stated,
-            counted: (counted != stated).then_some(counted),
-            has_paid: BySeat::from_fn(|seat| riichi(seat).is_some() && spared != Some(seat)),
-            spared,
-            evidence,
-        }
+        Self { sequel, stated, counted: (counted != stated).then_some(counted), has_paid, spared, evidence }
     }
 }
 
@@ -106,9 +97,9 @@ impl Link {
         Self { start, ..*self }
     }
 
-    /// The round in which the deal has passed on. Three players skip the fourth of each wind.
-    pub fn round_after(&self, round: u8) -> u8 {
-        round.saturating_add(if self.has_three_seats && round % 4 == 2 { 2 } else { 1 })
+    /// The round in which the deal has passed on.
+    pub const fn round_after(&self, round: u8) -> u8 {
+        HandId::round_after(round, self.has_three_seats)
     }
 
     /// What the next hand starts with, by the stated deltas.
