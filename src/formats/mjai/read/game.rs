@@ -209,7 +209,7 @@ impl Game {
             }
             (true, None, None) if place > 0 && before.is_none() => {
                 let message = "found no `scores`, and the hand before is broken or missing; those before that are written";
-                warn(Code::FieldDefaulted, open.lines.start(), message.into());
+                warn(Code::FieldDefaulted, open.lines.start, message.into());
             }
             (true, None, None) => {}
         }

@@ -3,14 +3,14 @@
 use arrayvec::ArrayVec;
 
 use super::events::Event;
+use super::lines::Lines;
 use super::result;
 use crate::formats::mjai::event::{Line, tile_named};
 use crate::limits;
 use crate::model::{
     self, Action, BySeat, DEPOSIT, Hand, Meld, MeldKind, Outcome, Remark, Rules, Scores, Seat, Tile, Unstated,
 };
-use crate::record::SourceMap;
-use crate::violation::{Code, Location, Spot, Violation};
+use crate::violation::{Code, Location, Violation};
 
 pub struct OpenHand {
     pub hand: Hand,
@@ -294,44 +294,4 @@ fn refuse_hidden(event: &Event, tiles: impl IntoIterator<Item = Tile>) -> Result
         return Err(event.violation(Code::HiddenTiles, message));
     }
     Ok(())
-}
-
-/// The lines in which the parts of a hand stand.
-#[derive(Debug, Default)]
-pub struct Lines {
-    start: usize,
-    indicators: Vec<usize>,
-    events: Vec<usize>,
-    /// One for each win, or that of the draw.
-    results: Vec<usize>,
-    /// Where the scores before the hand are stated, if not at its start.
-    pub scores: Option<usize>,
-    /// Of `end_game`, in a game's last hand.
-    pub final_scores: Option<usize>,
-}
-
-impl Lines {
-    pub const fn start(&self) -> usize {
-        self.start
-    }
-
-    /// That of the last result.
-    pub fn end(&self) -> usize {
-        self.results.last().copied().unwrap_or(self.start)
-    }
-}
-
-impl SourceMap for Lines {
-    fn locate(&self, spot: Spot) -> Location {
-        let line = match spot {
-            Spot::Whole | Spot::Round | Spot::Deal | Spot::Indicators => Some(self.start),
-            Spot::Scores => self.scores.or(Some(self.start)),
-            Spot::Indicator(index) => self.indicators.get(index).copied(),
-            Spot::Event(index) => self.events.get(index).copied(),
-            Spot::Win(index) | Spot::Total(index) | Spot::List(index) => self.results.get(index).copied(),
-            Spot::FinalScores => self.final_scores,
-            _ => self.results.first().copied(),
-        };
-        Location::line(line.unwrap_or_else(|| self.end()))
-    }
 }

@@ -6,6 +6,7 @@
 mod events;
 mod game;
 mod hand;
+mod lines;
 mod result;
 mod table;
 mod wire;
