@@ -39,32 +39,29 @@ struct Side<'a> {
     is_stored: bool,
     wanted_name: u64,
     stated_id: Option<u64>,
-    hands: &'a dyn Fn() -> Result<Vec<HandIdentity>>,
+    hands: &'a [HandIdentity],
 }
 
 impl Evidence {
     const ALL: [Self; 5] =
         [Self::AllHandsAndName, Self::HandAndName, Self::GameId, Self::Hand, Self::Correction];
 
-    fn keys(self, side: &Side) -> Result<Vec<u64>> {
+    fn keys(self, side: &Side) -> Vec<u64> {
         let mut keys: Vec<_> = match self {
             Self::AllHandsAndName => {
                 // A stored game has each hand once for each kind of file.
-                let hands: BTreeSet<_> = (side.hands)()?.iter().map(digest).collect();
+                let hands: BTreeSet<_> = side.hands.iter().map(digest).collect();
                 Vec::from_iter((!hands.is_empty()).then(|| digest(&hands)))
             }
             Self::HandAndName | Self::Hand if side.is_stored => {
-                (side.hands)()?.iter().flat_map(HandIdentity::search_keys).collect()
+                side.hands.iter().flat_map(HandIdentity::search_keys).collect()
             }
-            Self::HandAndName | Self::Hand => {
-                (side.hands)()?.iter().flat_map(HandIdentity::filing_keys).collect()
-            }
+            Self::HandAndName | Self::Hand => side.hands.iter().flat_map(HandIdentity::filing_keys).collect(),
             Self::GameId => side.stated_id.into_iter().collect(),
             Self::Correction => {
-                let hands = (side.hands)()?;
                 // Where the stored hands are unknown, the name alone has to do.
-                let name_alone = (!side.is_stored || hands.is_empty()).then_some(0);
-                hands.iter().flat_map(HandIdentity::keys_of_corrections).chain(name_alone).collect()
+                let name_alone = (!side.is_stored || side.hands.is_empty()).then_some(0);
+                side.hands.iter().flat_map(HandIdentity::keys_of_corrections).chain(name_alone).collect()
             }
         };
         if !matches!(self, Self::Hand) {
@@ -72,7 +69,7 @@ impl Evidence {
         }
         keys.sort_unstable();
         keys.dedup();
-        Ok(keys)
+        keys
     }
 }
 
@@ -95,6 +92,8 @@ pub fn match_games(
             matches[game.place] = Match { wanted_name: digest(&game.name()), fingerprint, stored };
         }
     }
+    // Loading a game is costly, so its hands are kept, by its place, for as long as it has no match.
+    let mut loaded: HashMap<usize, Vec<HandIdentity>> = HashMap::new();
     for evidence in Evidence::ALL {
         let open: Vec<_> = games.all().filter(|game| matches[game.place].stored.is_none()).collect();
         let free: Vec<_> = (0..stored.len()).filter(|&place| !is_taken[place]).collect();
@@ -103,11 +102,13 @@ pub fn match_games(
         }
         let holders = keys_of_stored(evidence, &free, stored, store, games)?;
         for wave in PlannedGame::waves(open.into_iter()) {
-            let keys = games.workers.map(&wave, |game| {
+            let looks = games.workers.map(&wave, |game| {
+                let hands =
+                    loaded.get(&game.place).map_or_else(|| game.hands(), |hands| Ok(hands.clone()))?;
                 let (wanted_name, stated_id) = (matches[game.place].wanted_name, game.stated_id());
-                evidence.keys(&Side { is_stored: false, wanted_name, stated_id, hands: &|| game.hands() })
+                Ok((evidence.keys(&Side { is_stored: false, wanted_name, stated_id, hands: &hands }), hands))
             })?;
-            for (game, keys) in wave.iter().zip(keys) {
+            for (game, (keys, hands)) in wave.iter().zip(looks) {
                 let free_holder = |&key: &u64| {
                     let later = holders[holders.partition_point(|&(other, _)| other < key)..].iter();
                     later
@@ -117,6 +118,10 @@ pub fn match_games(
                 };
                 let found = keys.iter().filter_map(free_holder).min();
                 matches[game.place].stored = found.inspect(|&place| is_taken[place] = true);
+                match found {
+                    Some(_) => loaded.remove(&game.place),
+                    None => loaded.insert(game.place, hands),
+                };
             }
         }
     }
@@ -135,16 +140,10 @@ fn keys_of_stored(
     for places in places.chunks(1024) {
         let keys = games.workers.map(places, |&place| {
             let GameHeader { id, ref name, wanted_name, stated_id, .. } = stored[place];
-            let hands = || {
-                Ok(store
-                    .files(id, name)?
-                    .iter()
-                    .filter_map(|file| file.hands.known())
-                    .flatten()
-                    .copied()
-                    .collect())
-            };
-            evidence.keys(&Side { is_stored: true, wanted_name, stated_id, hands: &hands })
+            let files = store.files(id, name)?;
+            let hands: Vec<_> =
+                files.iter().filter_map(|file| file.hands.known()).flatten().copied().collect();
+            Ok(evidence.keys(&Side { is_stored: true, wanted_name, stated_id, hands: &hands }))
         })?;
         for (&place, keys) in places.iter().zip(keys) {
             holders.extend(keys.into_iter().map(|key| (key, place)));
