@@ -2,8 +2,7 @@
 //!
 //! A collector may be at work, and cannot write while a query runs. So each query is short.
 
-use std::fs::File;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -15,6 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::changed_meanwhile;
 use super::contents::{Content, Contents, Member};
+use crate::batch::file_system::first_bytes;
 use crate::batch::observer::Observer;
 use crate::batch::pipeline::Problem;
 use crate::limits;
@@ -70,9 +70,7 @@ pub fn stamp_of_log(database: &Path) -> Option<impl serde::Serialize + use<>> {
 }
 
 fn header(path: &Path) -> io::Result<Vec<u8>> {
-    let mut header = Vec::new();
-    File::open(path)?.take(100).read_to_end(&mut header)?;
-    Ok(header)
+    first_bytes(path, 100)
 }
 
 /// Whether the file has nothing, or only zeros, where a database has its header.
