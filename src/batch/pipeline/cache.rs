@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::earlier::{EarlierBlock, EarlierBlocks};
 use crate::batch::error::{Error, IoContext, Result};
 use crate::batch::file_system::open_or_create;
 use crate::export::game::Emit;
@@ -36,16 +37,6 @@ pub struct DirectoryEntry<'a> {
     pub listing: &'a [u8],
 }
 
-/// Where a block of an earlier run lies.
-#[derive(Clone, Copy)]
-struct EarlierBlock {
-    key: u64,
-    records_offset: u64,
-    listing_offset: u64,
-    records_len: u32,
-    listing_len: u32,
-}
-
 enum Storage {
     Memory(Mutex<Vec<u8>>),
     File(File),
@@ -65,8 +56,7 @@ pub struct Cache {
     pub emit: Emit,
     /// Whether they also keep what the page shows.
     pub is_for_page: bool,
-    /// Sorted by key.
-    earlier: Vec<EarlierBlock>,
+    earlier: EarlierBlocks,
 }
 
 impl Cache {
@@ -79,7 +69,7 @@ impl Cache {
             is_lasting: false,
             emit,
             is_for_page: false,
-            earlier: Vec::new(),
+            earlier: EarlierBlocks::default(),
         }
     }
 
@@ -122,8 +112,7 @@ impl Cache {
         while let Some(end) = self.read_directory(size, &mut blocks) {
             self.len = end;
         }
-        blocks.sort_unstable_by_key(|block| block.key);
-        self.earlier = blocks;
+        self.earlier = EarlierBlocks::new(blocks);
         Ok(())
     }
 
@@ -151,19 +140,15 @@ impl Cache {
         self.is_lasting
     }
 
-    fn earlier_block(&self, key: u64) -> Option<&EarlierBlock> {
-        self.earlier.binary_search_by_key(&key, |block| block.key).ok().map(|place| &self.earlier[place])
-    }
-
     /// Where that block's records start, and its listing, if an earlier run has left it.
     pub fn recall(&self, key: u64) -> Option<(u64, Vec<u8>)> {
-        let block = self.earlier_block(key)?;
+        let block = self.earlier.get(key)?;
         Some((block.records_offset, self.read(block.listing_offset, block.listing_len as usize).ok()?))
     }
 
     /// Frees the memory that [`Cache::recall`] needs.
     pub fn stop_recalling(&mut self) {
-        self.earlier = Vec::new();
+        self.earlier = EarlierBlocks::default();
     }
 
     /// Adds records to the open chunk, and returns their offset. Each thread adds its own, while they are
@@ -237,7 +222,7 @@ impl Cache {
         let mut new = Self::open(draft.clone(), emit)?;
         for keys in keys.chunks(BLOCKS_AT_ONCE) {
             let mut copies = Vec::new();
-            for block in keys.iter().filter_map(|&key| old.earlier_block(key)) {
+            for block in keys.iter().filter_map(|&key| old.earlier.get(key)) {
                 let records = old.read(block.records_offset, block.records_len as usize).reading(&path)?;
                 let listing = old.read(block.listing_offset, block.listing_len as usize).reading(&path)?;
                 copies.push((block, new.put(&records)?, listing));

@@ -3,6 +3,7 @@
 mod archive;
 mod block;
 mod cache;
+mod earlier;
 mod games;
 mod identity;
 mod select;
