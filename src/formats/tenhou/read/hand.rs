@@ -146,7 +146,7 @@ impl Reader<'_> {
         for (index, item) in items.iter().enumerate() {
             let at = row.index(index);
             match item.required(at, out) {
-                Some(Scalar::Int(code)) => tiles.extend(tile(*code, at, out)),
+                Some(Scalar::Int(code)) => tiles.extend(tile(*code, &at, out)),
                 Some(Scalar::Text(text)) => out.add(
                     Code::WrongType,
                     at,
@@ -244,13 +244,14 @@ pub fn numbers<T: TryFrom<i64>, const N: usize>(items: &[Field<Scalar>]) -> Opti
     items.iter().map_while(number).collect::<arrayvec::ArrayVec<T, N>>().into_inner().ok()
 }
 
+/// `at` is lent, as copying it for each tile takes longer than reading the tile.
 #[inline]
-pub fn tile(code: i64, at: At, out: &mut Violations) -> Option<Tile> {
-    tenhou::tile(code).or_else(|| {
-        out.refuse(
-            Code::UnknownTile,
-            at,
-            format_args!("found {code}, but expected 11-19, 21-29, 31-39, 41-47 or 51-53"),
-        )
-    })
+pub fn tile(code: i64, at: &At, out: &mut Violations) -> Option<Tile> {
+    tenhou::tile(code).or_else(|| refuse_tile(code, at, out))
+}
+
+#[cold]
+fn refuse_tile(code: i64, at: &At, out: &mut Violations) -> Option<Tile> {
+    let message = format_args!("found {code}, but expected 11-19, 21-29, 31-39, 41-47 or 51-53");
+    out.refuse(Code::UnknownTile, *at, message)
 }

@@ -142,7 +142,7 @@ fn read_take(seat: Seat, item: &Scalar, at: At, out: &mut Violations) -> Option<
                 "found 0 among the takes, but it belongs among the caller's discards",
             );
         }
-        Scalar::Int(code) => return tile(*code, at, out).map(Action::Draw),
+        Scalar::Int(code) => return tile(*code, &at, out).map(Action::Draw),
         Scalar::Text(text) if text.starts_with('r') || text == NORTH_ASIDE => excerpt(text),
         Scalar::Text(text) => match read_meld(seat, text, at, out)? {
             meld if meld.kind().is_call() => return Some(Action::Meld(meld)),
@@ -177,7 +177,7 @@ fn read_release(seat: Seat, item: &Scalar, at: At, out: &mut Violations) -> Opti
             return Some(Release::Kan(meld));
         }
     };
-    let tile = if code == i64::from(TSUMOGIRI) { None } else { Some(tile(code, at, out)?) };
+    let tile = if code == i64::from(TSUMOGIRI) { None } else { Some(tile(code, &at, out)?) };
     Some(Release::Discard { tile, riichi })
 }
 
@@ -206,7 +206,7 @@ fn read_meld(seat: Seat, text: &str, at: At, out: &mut Violations) -> Option<Mel
         return out.refuse(Code::BadMeld, at, message);
     };
     let mut rest =
-        codes.into_iter().map(|code| tile(code, at, out)).collect::<Option<ArrayVec<Tile, 4>>>()?;
+        codes.into_iter().map(|code| tile(code, &at, out)).collect::<Option<ArrayVec<Tile, 4>>>()?;
     let Some(turns) = (0..4).find(|&turns| tenhou::marker_place(kind, turns) == Some(place)) else {
         return out.refuse(
             Code::MarkerPlace,
