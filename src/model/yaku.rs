@@ -21,6 +21,14 @@ macro_rules! yaku {
                 }
             }
 
+            /// The yaku with this Japanese [`name`](Self::name).
+            pub fn from_name(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+
             /// The English name.
             pub const fn english(self) -> &'static str {
                 match self {

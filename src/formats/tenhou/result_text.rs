@@ -40,13 +40,12 @@ pub struct Winds {
 
 /// A yaku by Tenhou's name, or by Mahjong Soul's in Japanese or English.
 pub fn yaku(name: &str, winds: Winds) -> Option<Yaku> {
-    let find = |name_of: fn(Yaku) -> &'static str| Yaku::ALL.into_iter().find(|&yaku| name_of(yaku) == name);
-    find(Yaku::name).or_else(|| match name {
+    Yaku::from_name(name).or_else(|| match name {
         "役牌:自風牌" | "Seat Wind" => Yaku::seat_wind(winds.seat),
         "役牌:場風牌" | "Prevalent Wind" => Yaku::round_wind(winds.round),
         "ダブル立直" => Some(Yaku::DoubleRiichi),
         "国士無双十三面待ち" => Some(Yaku::ThirteenOrphansThirteenWaits),
-        _ => find(Yaku::english),
+        _ => Yaku::ALL.into_iter().find(|yaku| yaku.english() == name),
     })
 }
 
