@@ -56,7 +56,9 @@ fn read_game(stem: &str, bytes: &[u8], start: Position) -> Record {
         let position = xml.buffer_position();
         let offset = start.offset + position;
         let at = || Location::byte(offset);
-        let (element, opens) = match xml.read_event() {
+        // Matched in place: moving it out takes a tenth of the parser's own time.
+        let event = xml.read_event();
+        let (element, opens) = match &event {
             Ok(Event::Empty(element)) => (element, false),
             Ok(Event::Start(element)) => (element, true),
             Ok(Event::End(_)) => {
@@ -64,7 +66,7 @@ fn read_game(stem: &str, bytes: &[u8], start: Position) -> Record {
                 continue;
             }
             Ok(Event::Eof) => break None,
-            Err(Error::Syntax(error)) if error != SyntaxError::InvalidBangMarkup => {
+            Err(Error::Syntax(error)) if *error != SyntaxError::InvalidBangMarkup => {
                 // It may be the second winner of a double ron.
                 if let Some(game) = game.as_mut().filter(|_| bytes[position as usize..].starts_with(b"<A")) {
                     game.reopen_result();
@@ -76,7 +78,7 @@ fn read_game(stem: &str, bytes: &[u8], start: Position) -> Record {
             }
             Ok(_) => continue,
         };
-        let tag = Tag::new(&element, offset);
+        let tag = Tag::new(element, offset);
         if game.is_none() && tag.name() == ROOT {
             game = Some(Game::new(stem));
         } else if let Some(game) = &mut game {
