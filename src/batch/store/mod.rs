@@ -98,6 +98,8 @@ impl Store {
             connection.execute_batch(
                 "PRAGMA synchronous = OFF; PRAGMA page_size = 32768; PRAGMA journal_mode = WAL",
             )?;
+            // The log is emptied every 4 MB, while files are being written, so that little is left for the end.
+            connection.execute_batch("PRAGMA wal_autocheckpoint = 128")?;
             if syncing == Syncing::AsItGrows {
                 // From here on a power cut may undo the last transactions, but cannot damage the others.
                 connection.execute_batch("PRAGMA synchronous = NORMAL")?;
