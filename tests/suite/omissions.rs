@@ -109,3 +109,18 @@ fn a_key_that_does_not_fit_is_left_out_with_a_warning() {
     shorter["paipu"].as_array_mut().unwrap().remove(1);
     assert_eq!(written, shorter);
 }
+
+/// The first win's details in a container of four hands.
+fn first_win(container: &mut Value) -> &mut Value {
+    let mut results = container["log"].as_array_mut().unwrap().iter_mut().map(|hand| &mut hand[16]);
+    &mut results.find(|result| result[0] == "和了").unwrap()[2]
+}
+
+#[test]
+fn a_fan_name_that_paipu_does_not_know_is_kept_at_the_cost_of_the_key() {
+    let mut container = output(&convert(json!(game(0)[..4])), Output::Games);
+    first_win(&mut container)[4] = "無字(1飜)".into();
+    let conversion = convert(&container);
+    assert_eq!(codes(&conversion), ["field-defaulted"]);
+    assert_eq!(output(&conversion, Output::Games)["log"], container["log"]);
+}

@@ -7,6 +7,8 @@ use crate::model::{
 use crate::record::Note;
 
 pub const WIN: &str = "和了";
+/// Stands for the fan of a win whose record lists none, as the viewer needs some name.
+const NO_FAN_LISTED: &str = "番種不明";
 
 const ENDINGS: [(Ending, &str); 10] = [
     (Ending::Exhaustive, "流局"),
@@ -84,6 +86,11 @@ pub fn worth(notes: &[Note], rules: &Rules, winds: Winds) -> Option<Worth> {
     })
 }
 
+/// Whether a win's score text is followed only by what is written for a record that lists no fan.
+pub fn lists_no_fan(notes: &[Note]) -> bool {
+    matches!(notes, [_, only] if split_item(only).is_some_and(|(name, _)| name == NO_FAN_LISTED))
+}
+
 fn fan_item((text, worth): (&str, Han)) -> Option<FanItem> {
     let (name, count) =
         text.split_once('×').map_or(Some((text, 1)), |(name, count)| Some((name, count.parse().ok()?)))?;
@@ -130,7 +137,7 @@ fn write_fan(out: &mut Vec<u8>, score: &FanScore, gain: i32) {
         end_item(out, item.total());
     }
     if score.list.is_empty() {
-        out.raw(",\"番種不明");
+        [",\"", NO_FAN_LISTED].into_iter().for_each(|text| out.raw(text));
         end_item(out, score.total.into());
     }
 }

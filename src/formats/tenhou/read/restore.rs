@@ -1,8 +1,9 @@
 //! Gives the hands of a Chinese Official log that paipu wrote back what the format left out.
 
 use crate::formats::tenhou::omissions::{KEY, Omissions};
-use crate::model::{Ending, McrRules, Outcome, Rules, Worth};
-use crate::record::{Record, RecordedHand};
+use crate::formats::tenhou::result_text;
+use crate::model::{Ending, McrRules, Outcome, Rules, Win, Worth};
+use crate::record::{Note, Record, RecordedHand};
 use crate::violation::{At, Code, Violation};
 
 /// All hands are restored, or none, as the rules say for the whole record whether it has its flowers.
@@ -33,9 +34,12 @@ fn restore_hands(record: &mut Record, rules: McrRules, entries: &[Omissions]) ->
 
 /// A restored hand is worded anew, which must lose nothing of its result.
 fn has_usual_wording(recorded: &RecordedHand) -> bool {
-    let is_known = match &recorded.hand.outcome {
-        Outcome::Wins(wins) => wins.iter().all(|win| matches!(win.worth, Worth::Fan(_))),
-        Outcome::Draw { ending, .. } => *ending == Ending::Exhaustive,
+    let Some(wording) = recorded.wording.as_ref().filter(|wording| !wording.has_plain_points) else {
+        return false;
     };
-    is_known && recorded.wording.as_ref().is_some_and(|wording| !wording.has_plain_points)
+    let is_known = |(win, notes): (&Win, &Vec<Note>)| matches!(&win.worth, Worth::Fan(score) if !score.list.is_empty() || result_text::lists_no_fan(notes));
+    match &recorded.hand.outcome {
+        Outcome::Wins(wins) => wins.iter().zip(&wording.notes).all(is_known),
+        Outcome::Draw { ending, .. } => *ending == Ending::Exhaustive,
+    }
 }
