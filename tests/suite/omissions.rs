@@ -124,3 +124,21 @@ fn a_fan_name_that_paipu_does_not_know_is_kept_at_the_cost_of_the_key() {
     assert_eq!(codes(&conversion), ["field-defaulted"]);
     assert_eq!(output(&conversion, Output::Games)["log"], container["log"]);
 }
+
+#[test]
+fn a_key_whose_numbers_a_data_frame_has_saved_is_the_same_key() {
+    fn with_fractions(value: &Value) -> Value {
+        match value {
+            Value::Array(items) => items.iter().map(with_fractions).collect(),
+            Value::Object(members) => {
+                members.iter().map(|(key, value)| (key.clone(), with_fractions(value))).collect()
+            }
+            value => value.as_f64().map_or(value.clone(), Value::from),
+        }
+    }
+    let container = output(&convert(fixture_json("broken/false-win.json")), Output::Games);
+    let mut saved = container.clone();
+    saved["paipu"] = with_fractions(&container["paipu"]);
+    assert!(saved.to_string().contains(".0,"));
+    assert_eq!(output(&convert(&saved), Output::Games), container);
+}

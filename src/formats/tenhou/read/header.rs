@@ -20,7 +20,10 @@ pub fn read(document: &Document, out: &mut Violations) -> Record {
     for (key, raw) in &document.others {
         // No other key may crowd out the rule.
         let value = parse(raw, if key == "rule" { 0 } else { used + key.len() });
-        match (key.as_str(), value.map(|value| if key == "lobby" { whole(value) } else { value })) {
+        match (
+            key.as_str(),
+            value.map(|value| if key == "lobby" { with_whole_numbers(value) } else { value }),
+        ) {
             ("rule", value) => rule = value.ok(),
             // A majojson file's own keys are no part of its Tenhou log.
             (key, _) if document.is_majojson && key != "title" => {}
@@ -76,8 +79,14 @@ fn parse(raw: &RawValue, used: usize) -> Result<Value, String> {
 }
 
 /// Data frames write 1 as 1.0, which mjai-reviewer refuses where it wants a whole number.
-fn whole(value: Value) -> Value {
-    value.as_f64().and_then(tenhou::number).unwrap_or(value)
+pub fn with_whole_numbers(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(with_whole_numbers).collect(),
+        Value::Object(members) => {
+            members.into_iter().map(|(key, value)| (key, with_whole_numbers(value))).collect()
+        }
+        value => value.as_f64().and_then(tenhou::number).unwrap_or(value),
+    }
 }
 
 fn reviewer_takes(key: &str, value: &Value) -> bool {
@@ -117,7 +126,7 @@ fn read_rule(object: serde_json::Map<String, Value>, document: &Document, out: &
     let mut has_lost_count = false;
     for (key, value) in object.into_iter().filter(|(key, _)| key != "disp") {
         let is_count = ["aka", "aka51", "aka52", "aka53"].contains(&&key[..]);
-        let value = if is_count { whole(value) } else { value };
+        let value = if is_count { with_whole_numbers(value) } else { value };
         if !is_count || value.as_u64().is_some_and(|count| count <= 4) {
             keys.rule.push(Extra::new(key, &value));
         } else {

@@ -1,5 +1,6 @@
 //! Gives the hands of a Chinese Official log that paipu wrote back what the format left out.
 
+use super::header::with_whole_numbers;
 use crate::formats::tenhou::omissions::{KEY, Omissions};
 use crate::formats::tenhou::result_text;
 use crate::model::{Ending, McrRules, Outcome, Rules, Win, Worth};
@@ -10,7 +11,8 @@ use crate::violation::{At, Code, Violation};
 pub fn restore(record: &mut Record) {
     let (Rules::Mcr(rules), Some(keys)) = (record.header.rules, &mut record.keys) else { return };
     let Some(place) = keys.others.iter().position(|extra| extra.key() == KEY) else { return };
-    let reason = match serde_json::from_str::<Vec<Omissions>>(keys.others.remove(place).json()) {
+    let entries = serde_json::from_str(keys.others.remove(place).json()).map(with_whole_numbers);
+    let reason = match entries.and_then(serde_json::from_value::<Vec<Omissions>>) {
         Ok(entries) if restore_hands(record, rules, &entries).is_some() => return,
         Ok(_) => "found flowers and false wins that do not fit these hands".to_owned(),
         Err(error) => format!("found an unusable value: {error}"),
