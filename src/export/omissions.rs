@@ -34,7 +34,7 @@ fn of(played: &Hand, written: &Hand, faces: &FlowerFaces, rules: McrRules) -> Om
                 replaced.push(Flower { replaced_after: Some(place), ..flower });
                 held.extend(replacement.is_flower().then(|| unreplaced(flower.place, replacement)));
             }
-            Action::FalseWin => false_wins.push((place, event.seat.plus(turns))),
+            Action::FalseWin => false_wins.push((place, event.seat.plus(turns).index() as u8)),
             _ => {}
         }
     }

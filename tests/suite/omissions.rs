@@ -85,6 +85,8 @@ fn only_containers_and_hand_files_have_the_key() {
 fn a_key_that_does_not_fit_is_left_out_with_a_warning() {
     let container = output(&convert(json!(game(0)[..4])), Output::Games);
     let first = container["paipu"][0]["flowers"][0].clone();
+    let mut with_fifth_seat = container["paipu"][0].clone();
+    with_fifth_seat["false_wins"] = json!([[60, 4]]);
     for (pointer, value) in [
         ("/paipu", json!("text")),
         ("/paipu/3/hand", json!("S1")),
@@ -93,6 +95,7 @@ fn a_key_that_does_not_fit_is_left_out_with_a_warning() {
         ("/paipu/0/flowers/0", json!([0, 8])),
         ("/paipu/0/flowers/0", json!([60, 0, 55])),
         ("/paipu/0/flowers/1", first),
+        ("/paipu/0", with_fifth_seat),
     ] {
         let mut edited = container.clone();
         *edited.pointer_mut(pointer).unwrap() = value;

@@ -30,9 +30,9 @@ pub struct Omissions {
     /// Those that were replaced come first, in that order, and then the others as they came.
     #[serde(default)]
     pub flowers: Vec<Flower>,
-    /// The place of the move that each one follows, and who declared it.
+    /// The place of the move that each one follows, and the seat that declared it.
     #[serde(default)]
-    pub false_wins: Vec<(usize, Seat)>,
+    pub false_wins: Vec<(usize, u8)>,
     /// The part of the result's deltas that false wins make, in the game's own points.
     #[serde(default)]
     pub penalties: Scores,
@@ -146,7 +146,7 @@ impl Omissions {
             }
         }
         let false_wins = self.false_wins.iter().filter(|&&(after, _)| after == place);
-        out.extend(false_wins.map(|&(_, seat)| Event { seat, action: Action::FalseWin }));
+        out.extend(false_wins.map(|&(_, seat)| Event { seat: seat.into(), action: Action::FalseWin }));
         Some(())
     }
 
@@ -169,7 +169,7 @@ impl Omissions {
             // Each flower may be listed where it is taken, and where it is discarded.
             && self.flowers.len() <= 2 * usize::from(Tile::FLOWERS)
             && self.flowers.iter().all(is_sound)
-            && self.false_wins.iter().all(|(after, _)| (FIRST_MOVE..end).contains(after))
+            && self.false_wins.iter().all(|&(after, seat)| (FIRST_MOVE..end).contains(&after) && Seat::new(seat.into()).is_some())
     }
 }
 
