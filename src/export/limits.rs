@@ -34,9 +34,12 @@ pub fn check_keys(record: &Record) -> Vec<Violation> {
 pub fn check_moves(record: &Record, recorded: &RecordedHand, faults: &mut Vec<Fault>) {
     let (hand, header) = (&recorded.hand, &record.header);
     let faces = matches!(header.rules, Rules::Mcr(_)).then(|| FlowerFaces::of(hand));
-    // A log that has its flowers and false wins is written just as it is.
-    if let (Some(faces), None) = (&faces, &record.keys) {
-        add_lost_moves(hand, header, faces, faults);
+    if let Some(faces) = &faces {
+        add_false_wins(hand, header, faults);
+        // A log has its stand-ins already.
+        if record.keys.is_none() {
+            add_stand_ins(header, faces, faults);
+        }
     }
     add_ambiguous_calls(hand, header, faces.as_ref(), faults);
     if !hand.ura.is_empty() && !hand.outcome.wins().iter().any(|win| hand.declares_riichi(win.winner)) {
@@ -59,7 +62,7 @@ pub fn check_numbers(record: &Record, recorded: &RecordedHand, faults: &mut Vec<
     }
 }
 
-fn add_lost_moves(hand: &Hand, header: &Header, faces: &FlowerFaces, faults: &mut Vec<Fault>) {
+fn add_false_wins(hand: &Hand, header: &Header, faults: &mut Vec<Fault>) {
     for (index, event) in hand.events.iter().enumerate().filter(|(_, event)| event.action == Action::FalseWin)
     {
         let listed = hand.false_wins.iter().find(|(seat, _)| *seat == event.seat);
@@ -68,6 +71,9 @@ fn add_lost_moves(hand: &Hand, header: &Header, faces: &FlowerFaces, faults: &mu
             format_args!("{} declares a false win{fan}, which leaves no move", header.player(event.seat));
         faults.push(Fault::new(Code::FalseWin, Spot::Event(index), message));
     }
+}
+
+fn add_stand_ins(header: &Header, faces: &FlowerFaces, faults: &mut Vec<Fault>) {
     for kept in &faces.unreplaced {
         let (name, face) = (header.player(kept.seat), faces.face(kept.flower));
         let message = format_args!("{name} never replaces a flower; it is written as {face}");

@@ -145,3 +145,9 @@ fn a_key_whose_numbers_a_data_frame_has_saved_is_the_same_key() {
     assert!(saved.to_string().contains(".0,"));
     assert_eq!(output(&convert(&saved), Output::Games), container);
 }
+
+#[test]
+fn a_containers_false_win_is_reported_as_its_records_is() {
+    let container = output(&convert(fixture_json("broken/false-win.json")), Output::Games);
+    assert!(codes(&convert(&container)).contains(&"false-win"));
+}

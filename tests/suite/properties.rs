@@ -77,7 +77,9 @@ proptest! {
             let file = conversion.files.iter().find(|file| file.kind == Output::Hands).unwrap();
             prop_assert_eq!(hands(&file.bytes), hands(record.json.as_bytes()));
             let again = convert_bytes("x.json", &file.bytes, everything());
-            prop_assert!(again.report.iter().all(|row| matches!(row.violation.code, Code::NegativeScore | Code::AmbiguousCall | Code::EditorLimit)), "{:?}", again.report);
+            let false_wins = |report: &[paipu::ReportRow]| report.iter().filter(|row| row.violation.code == Code::FalseWin).count();
+            prop_assert_eq!(false_wins(&again.report), false_wins(&conversion.report));
+            prop_assert!(again.report.iter().all(|row| matches!(row.violation.code, Code::FalseWin | Code::NegativeScore | Code::AmbiguousCall | Code::EditorLimit)), "{:?}", again.report);
             assert_sound(record.json.as_bytes());
         }
     }
