@@ -151,3 +151,13 @@ fn a_containers_false_win_is_reported_as_its_records_is() {
     let container = output(&convert(fixture_json("broken/false-win.json")), Output::Games);
     assert!(codes(&convert(&container)).contains(&"false-win"));
 }
+
+#[test]
+fn a_malformed_hand_costs_the_others_nothing() {
+    let mut container = output(&convert(json!(game(0)[..4])), Output::Games);
+    container["log"][1][4][0] = 99.into();
+    let conversion = convert(&container);
+    assert_eq!(codes(&conversion), ["unknown-tile"]);
+    container["paipu"].as_array_mut().unwrap().remove(1);
+    assert_eq!(output(&conversion, Output::Games)["paipu"], container["paipu"]);
+}

@@ -7,7 +7,7 @@ use crate::model::{Ending, McrRules, Outcome, Rules, Win, Worth};
 use crate::record::{Note, Record, RecordedHand};
 use crate::violation::{At, Code, Violation};
 
-/// All hands are restored, or none, as the rules say for the whole record whether it has its flowers.
+/// All well-formed hands are restored, or none, as the rules say for the whole record whether it has its flowers.
 pub fn restore(record: &mut Record) {
     let (Rules::Mcr(rules), Some(keys)) = (record.header.rules, &mut record.keys) else { return };
     let Some(place) = keys.others.iter().position(|extra| extra.key() == KEY) else { return };
@@ -23,13 +23,15 @@ pub fn restore(record: &mut Record) {
 /// `None`, with nothing changed, unless each hand has an entry that fits. Hands may have been taken out.
 fn restore_hands(record: &mut Record, rules: McrRules, entries: &[Omissions]) -> Option<()> {
     let table = |entry: &Omissions| (entry.minimum, entry.base);
-    let (minimum_fan, base_points) = table(entries.first().filter(|_| record.fragments.is_empty())?);
+    let (minimum_fan, base_points) = table(entries.first()?);
     let mut entries = entries.iter().filter(|entry| table(entry) == (minimum_fan, base_points));
     let restored = |recorded: &RecordedHand| {
         let (hand, moves) = entries.find_map(|entry| entry.restore(&recorded.hand))?;
         has_usual_wording(recorded).then(|| recorded.with_more_events(hand, moves))
     };
     record.hands = record.hands.iter().map(restored).collect::<Option<_>>()?;
+    // A malformed hand has its error. Held against flowers that it lacks, it would get wrong ones too.
+    record.broken.extend(record.fragments.drain(..).map(|fragment| fragment.recorded));
     record.header.rules = Rules::Mcr(McrRules { minimum_fan, base_points, has_flowers: true, ..rules });
     Some(())
 }
