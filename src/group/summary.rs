@@ -5,7 +5,7 @@ use std::num::{NonZeroU32, NonZeroU64};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::{Action, BySeat, Event, Fan, Hand, HandId, Rules, Scores, Seat, Tile, Worth};
+use crate::model::{Action, BySeat, Event, Fan, Hand, HandId, McrRules, Rules, Scores, Seat, Tile, Worth};
 use crate::record::{Extra, Origin, Record, RecordedHand, SessionPlace, Span};
 use crate::rules::riichi::chain::Start;
 
@@ -53,8 +53,14 @@ fn digest_of_play(hand: &Hand) -> u64 {
 /// For a log, a digest of each sound hand with its players, title and rules.
 pub fn hand_digests(record: &Record) -> Vec<u64> {
     let (Origin::Tenhou(_), header) = (&record.origin, &record.header) else { return Vec::new() };
-    let game = digest(&(&header.names, &header.title, header.rules));
-    record.hands.iter().map(|played| digest(&(game, digest_of_play(&played.hand)))).collect()
+    // A log is the same with and without the key that has its flowers and its minimum.
+    let rules = match header.rules {
+        Rules::Mcr(rules) => Rules::Mcr(McrRules { hands: rules.hands, ..McrRules::default() }),
+        riichi => riichi,
+    };
+    let game = digest(&(&header.names, &header.title, rules));
+    let hands = record.hands.iter().map(|played| played.listed.as_deref().unwrap_or(&played.hand));
+    hands.map(|hand| digest(&(game, digest_of_play(hand)))).collect()
 }
 
 /// It is stored, so it must stay the same in every release.
@@ -97,6 +103,8 @@ pub struct LogSlot {
     pub span: Span,
     /// Whether it has final standings.
     pub is_finished: bool,
+    /// Whether it is Chinese Official, and has its flowers and false wins.
+    pub has_flowers: bool,
     /// A digest of its first sound hand.
     pub opening: Option<NonZeroU64>,
     pub lone_hand: Option<LoneHand>,
@@ -190,6 +198,7 @@ impl LogSlot {
             span,
             is_finished: record.final_scores.is_some()
                 || keys.is_some_and(|keys| keys.get(Extra::STANDINGS).is_some()),
+            has_flowers: matches!(header.rules, Rules::Mcr(rules) if rules.has_flowers),
             opening: hands.first().map(|&hand| NonZeroU64::MIN | hand),
             lone_hand: record.hands.first().filter(|_| span.hands == 1).map(lone_hand),
         }

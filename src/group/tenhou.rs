@@ -126,7 +126,7 @@ fn lose_to(games: &mut [Gathered], copy: usize, keeper: usize, plan: &mut Plan) 
 }
 
 /// Of games with the same hands and the same `scope` it keeps one: with final standings if there is such a
-/// one, then without violations, then the first.
+/// one, then with its flowers, then without violations, then the first.
 fn drop_copies(
     games: &mut Vec<Gathered>,
     catalog: &impl Catalog,
@@ -134,12 +134,15 @@ fn drop_copies(
     scope: impl Fn(&Gathered) -> Option<u64>,
 ) {
     let rank = |(place, game): (usize, &Gathered)| {
-        Some(((scope(game)?, game.content(catalog)?), !game.is_finished, game.has_violations(catalog), place))
+        let has_flowers =
+            game.summaries(catalog).all(|record| record.log().is_some_and(|log| log.has_flowers));
+        let flaws = [!game.is_finished, !has_flowers, game.has_violations(catalog)];
+        Some(((scope(game)?, game.content(catalog)?), flaws, place))
     };
     let mut ranked: Vec<_> = games.iter().enumerate().filter_map(rank).collect();
     ranked.sort_unstable();
     for same in ranked.chunk_by(|a, b| a.0 == b.0) {
-        same[1..].iter().for_each(|copy| lose_to(games, copy.3, same[0].3, plan));
+        same[1..].iter().for_each(|copy| lose_to(games, copy.2, same[0].2, plan));
     }
     games.retain(|game| !game.members.is_empty());
 }

@@ -104,6 +104,8 @@ pub struct RecordedHand {
     pub(crate) spots: Vec<(Code, Spot)>,
     /// The first moves of a broken hand that has no events because their order is unknown. They are not checked.
     pub(crate) opening: Vec<Event>,
+    /// The hand as its log lists it, if the log's key has added to that. Copies are known by this.
+    pub(crate) listed: Option<Box<Hand>>,
     map: Arc<dyn SourceMap>,
     /// How many of the record's violations come before those that checking finds in this hand.
     rows_before: usize,
@@ -119,6 +121,7 @@ impl RecordedHand {
             remarks: Vec::new(),
             spots: Vec::new(),
             opening: Vec::new(),
+            listed: None,
             map: Arc::new(map),
             rows_before: 0,
         }
@@ -128,7 +131,8 @@ impl RecordedHand {
     /// index of the listed one that it is or follows.
     pub(crate) fn with_more_events(&self, hand: Hand, listed: Vec<usize>) -> Self {
         let map = MoreEvents { listed, map: Arc::clone(&self.map) };
-        Self { rows_before: self.rows_before, ..Self::new(self.place, hand, map) }
+        let listed = Some(self.hand.clone().into());
+        Self { listed, rows_before: self.rows_before, ..Self::new(self.place, hand, map) }
     }
 
     /// Where that part of the hand stands in its document.

@@ -161,3 +161,18 @@ fn a_malformed_hand_costs_the_others_nothing() {
     container["paipu"].as_array_mut().unwrap().remove(1);
     assert_eq!(output(&conversion, Output::Games)["paipu"], container["paipu"]);
 }
+
+#[test]
+fn a_container_without_the_key_is_a_copy_of_the_one_with_it() {
+    let false_win = fixture_json("broken/false-win.json");
+    for records in [json!(game(0)[..4]), json!([false_win])] {
+        let whole = output(&convert(records), Output::Games);
+        let mut bare = whole.clone();
+        bare.as_object_mut().unwrap().remove("paipu");
+        let files = [("a.json", bare.to_string()), ("b.json", whole.to_string())];
+        let conversion = paipu::convert_files(&files, paipu::Emit::default());
+        assert!(codes(&conversion).contains(&"duplicate"));
+        assert_eq!(output(&conversion, Output::Games), whole);
+        assert_eq!(conversion.index.len(), whole["log"].as_array().unwrap().len());
+    }
+}
