@@ -423,3 +423,15 @@ fn a_wrong_start_does_not_cost_the_game() {
         (vec!["player-count at line 2".into()], 6)
     );
 }
+
+#[test]
+fn names_that_are_no_unicode_are_an_error_as_in_other_formats() {
+    let mut events = gimite();
+    events[0]["names"][0] = "NAME".into();
+    let log = lines(&events);
+    let (before, after) = log.split_once("NAME").unwrap();
+    for name in [&b"\x93\x8c"[..], br"\ud83d"] {
+        let bytes = [before.as_bytes(), name, after.as_bytes()].concat();
+        assert_eq!(codes(&convert_bytes("x.jsonl", &bytes, everything())), ["not-unicode"]);
+    }
+}

@@ -101,7 +101,7 @@ pub enum BadLine {
 }
 
 impl Line {
-    /// Reads one line. Fields that it has no use for may hold anything.
+    /// Reads one line. Fields that it has no use for may hold any JSON.
     pub fn parse(json: &[u8]) -> Result<Self, BadLine> {
         let Fields { head, rest } = match only_value::<Fields>(json) {
             Ok(Field::Is(fields)) => fields,
