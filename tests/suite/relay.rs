@@ -71,6 +71,14 @@ fn mortal_gets_the_whole_hand_less_fourteen_draws_of_the_others() {
 }
 
 #[test]
+fn without_the_relay_the_engine_is_started_directly_on_a_cut_copy() {
+    let (sandbox, player) = long_hand();
+    review(&sandbox, &player, "--no-relay -- -e mortal --mortal-exe mortal").exits(0);
+    let log: Value = serde_json::from_slice(&sandbox.read("last-log")).unwrap();
+    assert_eq!((&sandbox.read("relayed-to")[..], text(&log["log"][0][16][0])), (&b"\n"[..], "流局"));
+}
+
+#[test]
 fn mortal_is_told_of_no_players_25th_discard_but_of_the_hands_end() {
     let longest_river = |events: &[Value]| {
         let river =

@@ -57,6 +57,8 @@ pub struct ReviewOptions {
     pub timeout: Duration,
     /// Whether to review again what was reviewed already.
     pub force: bool,
+    /// Whether Mortal gets copies that are cut where it would stop, and not whole hands through the relay.
+    pub no_relay: bool,
 }
 
 impl ReviewOptions {
@@ -73,6 +75,7 @@ impl ReviewOptions {
             jobs: NonZeroUsize::MIN,
             timeout: Duration::from_secs(Self::DEFAULT_TIMEOUT_SECONDS),
             force: false,
+            no_relay: false,
         }
     }
 }

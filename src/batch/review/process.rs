@@ -82,7 +82,12 @@ pub fn run(
         false if said.is_empty() => format!("the reviewer ended with {status}"),
         false => said,
     };
-    Ok(Some((Outcome::Failed, error)))
+    let hint = if relay.is_some() {
+        "; if the engine is not built on Mortal's libriichi, add --no-relay"
+    } else {
+        ""
+    };
+    Ok(Some((Outcome::Failed, error + hint)))
 }
 
 /// Ends the reviewer when dropped, and the engine that it started.

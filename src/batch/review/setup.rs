@@ -67,7 +67,9 @@ impl Setup {
                 }
             }
         }
-        let relay = (engine == Engine::Mortal).then(|| Relay::new(options, &given, &arguments)).flatten();
+        let relay = (engine == Engine::Mortal && !options.no_relay)
+            .then(|| Relay::new(options, &given, &arguments))
+            .flatten();
         arguments.extend(options.arguments.iter().cloned());
 
         let (places, mut files) = match engine {

@@ -169,6 +169,9 @@ pub struct Review {
     /// Review again what was reviewed already
     #[arg(long)]
     pub force: bool,
+    /// With `-e mortal`: cut Chinese Official hands where Mortal would stop, for an engine that fails on whole ones
+    #[arg(long)]
+    pub no_relay: bool,
     /// Show no progress and no summary
     #[arg(short, long)]
     pub quiet: bool,

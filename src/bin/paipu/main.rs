@@ -170,7 +170,7 @@ fn review(arguments: cli::Review) -> Verdict {
     options.selection = arguments.selecting.selection();
     (options.reviewer, options.arguments) = (arguments.reviewer, arguments.arguments);
     (options.jobs, options.timeout) = (arguments.jobs, Duration::from_secs(arguments.timeout));
-    options.force = arguments.force;
+    (options.force, options.no_relay) = (arguments.force, arguments.no_relay);
     let progress = Progress::new(arguments.quiet)?;
     let reviews = batch::review::review(&arguments.out, &options, &progress);
     progress.clear();
