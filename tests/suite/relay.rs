@@ -79,6 +79,21 @@ fn without_the_relay_the_engine_is_started_directly_on_a_cut_copy() {
 }
 
 #[test]
+fn an_engine_of_another_release_is_no_relay() {
+    let (sandbox, player) = long_hand();
+    let mut options = paipu::batch::review::ReviewOptions::new(player);
+    options.arguments =
+        ["-e".into(), "mortal".into(), "--mortal-exe".into(), sandbox.path("mortal").into()].into();
+    // Each review fails, and only a relayed one names the flag.
+    (options.own_engine, options.reviewer) = ("echo".into(), "false".into());
+    let reviews = paipu::batch::review::review(sandbox.path("out"), &options, &paipu::batch::Silent).unwrap();
+    assert!(!reviews[0].error.contains("--no-relay"));
+    options.own_engine = ENGINE.into();
+    let reviews = paipu::batch::review::review(sandbox.path("out"), &options, &paipu::batch::Silent).unwrap();
+    assert!(reviews[0].error.contains("--no-relay"));
+}
+
+#[test]
 fn mortal_is_told_of_no_players_25th_discard_but_of_the_hands_end() {
     let longest_river = |events: &[Value]| {
         let river =

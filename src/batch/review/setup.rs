@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use super::arguments::Arguments;
@@ -39,8 +40,10 @@ pub struct Relay {
 impl Relay {
     /// `None` if either program is missing. For Mortal, the reviewer will say so. `added` are paipu's arguments.
     fn new(options: &ReviewOptions, given: &Arguments, added: &[OsString]) -> Option<Self> {
-        let (mortal, relay) =
-            (fs::canonicalize(mortal_program(given)).ok()?, find_own_engine(&options.own_engine)?);
+        let (mortal, relay) = (
+            fs::canonicalize(mortal_program(given)).ok()?,
+            find_own_engine(&options.own_engine).filter(|engine| is_of_this_release(engine))?,
+        );
         let others =
             options.arguments.iter().enumerate().filter(|&(place, _)| !given.is_part_of("mortal-exe", place));
         let arguments = added.iter().chain(others.map(|(_, argument)| argument)).cloned();
@@ -109,6 +112,14 @@ fn find_own_engine(name: &Path) -> Option<PathBuf> {
         which::which(program.parent()?.join(name)).ok().filter(|_| name.components().count() == 1)
     });
     beside.or_else(|| which::which(name).ok())
+}
+
+/// An earlier one would not relay, and its own advice would pass for Mortal's.
+fn is_of_this_release(engine: &Path) -> bool {
+    let said = Command::new(engine).arg("--version").stdin(Stdio::null()).output();
+    said.is_ok_and(|said| {
+        said.stdout.trim_ascii().ends_with(concat!(" ", env!("CARGO_PKG_VERSION")).as_bytes())
+    })
 }
 
 /// The paths that tell this engine from another Mortal, and the files that its advice depends on. The defaults
