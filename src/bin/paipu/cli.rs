@@ -14,7 +14,7 @@ use paipu::{Code, Output, Period, Selection, Severity};
 const EXIT_STATUS: &str = "Exit status: 0 no errors, 1 some input had errors (the rest was done), 2 the run itself failed, 130 interrupted.";
 const REMEMBERED: &str = "OUT remembers its INPUTs: a run covers those of earlier runs too, until --forget.";
 
-/// Converts archives of mahjong records (tziakcha, Tenhou mjlog, Tenhou JSON, mjai) into tenhou.net/6 JSON
+/// Converts, checks, replays and reviews archives of mahjong records (tziakcha, Tenhou mjlog, Tenhou JSON, mjai)
 #[derive(Parser)]
 #[command(version, after_help = EXIT_STATUS)]
 pub struct Cli {
@@ -24,7 +24,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Convert records into containers, one-hand files, review copies and a report
+    /// Convert records into tenhou.net/6 JSON, mjai or training files, with an index and a report
     Convert(Convert),
     /// Run the same checks as convert, and convert nothing
     Check(Check),
@@ -44,7 +44,10 @@ pub enum Command {
     /// Measure throughput, beside the time that copying the input takes
     Bench(Bench),
     /// Print shell completions
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that they are for
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -97,7 +100,7 @@ pub struct Convert {
     /// The output folder: new, empty, or from an earlier run, which is then carried on. Or FILE.zip, for all outputs in one archive
     #[arg(short, long, value_name = "OUT")]
     pub out: PathBuf,
-    /// What to write, separated by commas
+    /// What to write, separated by commas. Tenhou JSON: games, hands (one a file), review (cut for Mortal). Events: mjai, training (whole hanchan, gzipped)
     #[arg(long, value_delimiter = ',', default_value = "games,hands,review", value_name = "LIST",
           value_parser = PossibleValuesParser::new(Output::ALL.map(Output::folder)).try_map(|name| name.parse::<Output>()))]
     pub emit: Vec<Output>,
@@ -184,7 +187,7 @@ pub struct Review {
 
 #[derive(Args)]
 pub struct Url {
-    /// Files or folders, as for convert
+    /// Files, archives, folders or -, as for convert
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Link to the editor (tenhou.net/6), not the viewer (tenhou.net/5)
