@@ -55,6 +55,8 @@ mod selection;
 mod soundness;
 #[cfg(unix)]
 mod stopping;
+#[cfg(unix)]
+mod store_2;
 mod streaming;
 mod support;
 mod tenhou;
