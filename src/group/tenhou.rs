@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU64;
 
 use super::summary::{LogSlot, LoneHand};
-use super::{Catalog, NamedAfter, Plan, Problem, RecordNo, RecordSummary, digest};
+use super::{Catalog, Finding, NamedAfter, Plan, Problem, RecordNo, RecordSummary, digest};
 use crate::model::HandId;
 
 /// A game while it is being gathered.
@@ -69,6 +69,7 @@ pub fn group<C: Catalog>(catalog: &C, plan: &mut Plan) -> Result<(), C::Error> {
     join_one_hand_files(&mut games, catalog);
     drop_copies(&mut games, catalog, plan, |_| Some(0));
     drop_damaged_copies(&mut games, catalog, plan)?;
+    name_final_keepers(plan);
     for Gathered { members, copies, ordinal, .. } in games {
         plan.add_game(&members, &members, &copies, NamedAfter::File { ordinal });
     }
@@ -125,6 +126,22 @@ fn lose_to(games: &mut [Gathered], copy: usize, keeper: usize, plan: &mut Plan) 
     games[keeper].copies.extend(records);
 }
 
+/// A game that was kept at first may be a copy itself. The rows of its copies name the one that is converted.
+fn name_final_keepers(plan: &mut Plan) {
+    let lost_to = |finding: &Finding| match finding.problem {
+        Problem::Duplicate(keeper) => Some((finding.record, keeper)),
+        _ => None,
+    };
+    let keepers: HashMap<_, _> = plan.findings.iter().filter_map(lost_to).collect();
+    for finding in &mut plan.findings {
+        while let Problem::Duplicate(keeper) = &mut finding.problem
+            && let Some(&next) = keepers.get(keeper)
+        {
+            *keeper = next;
+        }
+    }
+}
+
 /// Of games with the same hands and the same `scope` it keeps one: with final standings if there is such a
 /// one, then with its flowers, then without violations, then the first.
 fn drop_copies(
@@ -155,7 +172,7 @@ fn drop_damaged_copies<C: Catalog>(
     plan: &mut Plan,
 ) -> Result<(), C::Error> {
     let rank = |(place, game): (usize, &Gathered)| {
-        let hands: u64 = game.summaries(catalog).map(|record| u64::from(record.hands)).sum();
+        let hands = catalog.hand_count(&game.members);
         Some((game.opening(catalog)?, Reverse(hands), place))
     };
     let mut ranked: Vec<_> = games.iter().enumerate().filter_map(rank).collect();

@@ -138,3 +138,15 @@ fn hands_that_were_games_of_their_own_move_into_the_joined_game() {
     assert_eq!(games(&sandbox), [("0".into(), 3)]);
     assert_same(&sandbox.out(), &sandbox.fresh(""));
 }
+
+#[test]
+fn a_copy_of_a_copy_names_the_file_that_is_converted() {
+    let (sandbox, whole) = (Sandbox::new(), std::fs::read_to_string(fixture("tenhou/game.xml")).unwrap());
+    let cut = &whole[..whole.rfind("<AGARI").unwrap()];
+    [("a", cut), ("b", cut), ("c", &whole)]
+        .iter()
+        .for_each(|(name, log)| sandbox.write(format!("in/{name}.xml"), log));
+    sandbox.convert("").exits(0);
+    let messages: Vec<_> = sandbox.rows("duplicate").iter().map(|row| row["message"].clone()).collect();
+    assert_eq!(messages, ["the same game is taken from in/c.xml"; 2]);
+}
