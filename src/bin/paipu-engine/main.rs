@@ -22,8 +22,9 @@ const LONGEST_LINE: u64 = 1 << 16;
 /// Advises one seat of a Chinese Official game.
 ///
 /// It reads one mjai event a line, and answers each with a line: its move, and the value of every other one.
-/// Run it as `mjai-reviewer -e mortal --mortal-exe paipu-engine`. If the variable PAIPU_LOG names the reviewer's
-/// log, the flowers, false wins and minimum are taken from there.
+/// Run it as `mjai-reviewer -e mortal --mortal-exe "$(which paipu-engine)" --mortal-cfg ANY_FILE`, or let
+/// `paipu review` do that. If the variable PAIPU_LOG names the reviewer's log,
+/// the flowers, false wins and minimum are taken from there.
 #[derive(Parser)]
 #[command(name = "paipu-engine", version)]
 struct Arguments {
