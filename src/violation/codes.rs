@@ -198,7 +198,7 @@ codes! {
     TimeBackwards "time-backwards" Warning "An action is timed before the one ahead of it."
         "None: the order in the record counts." "Compare the hand with the site's replay.";
     FalseWin "false-win" Warning "A player declared a win with too few fan, and play went on."
-        "Tenhou has no such move: only the penalty shows, in the deltas." "None.";
+        "Tenhou has no such move: other programs see only the penalty, in the deltas." "None.";
     FlowerStandIn "flower-stand-in" Warning "A flower was discarded or still held at the end."
         "Tenhou has no flowers: it is written as a stand-in tile." "None.";
 
