@@ -1,8 +1,8 @@
 //! Advice for Chinese Official: what each legal move is worth, and which hands it aims for.
 //!
 //! It finds the winning hands that lie near a seat's tiles, and weighs each by its fan and by the chance of
-//! drawing or calling what it lacks. A move is worth the hands that it keeps within reach. `docs/engine.md`
-//! has the method and the measurements.
+//! drawing or calling what it lacks. A move is worth the hands that it keeps within reach, now and after the
+//! next turn. `docs/engine.md` has the method and the measurements.
 //!
 //! ```
 //! use paipu::advice::advise;
@@ -23,19 +23,33 @@
 //! # Ok::<(), paipu::rules::Illegal>(())
 //! ```
 
+mod constants;
+mod decision;
+mod discards;
+mod fitted;
 mod irregular;
-mod prospects;
-mod risk;
+mod lookahead;
+mod plan;
+mod reading;
+mod reasons;
 mod search;
 mod target;
+mod trained;
 mod view;
 mod weights;
 
-use prospects::Prospects;
-use risk::Risk;
-use view::View;
+/// The inner workings that `scripts/tune` needs. They may change in any release.
+#[doc(hidden)]
+pub mod tuning {
+    pub use super::constants::{Settling, Weighing};
+    pub use super::decision::{Decision, Prospects, Valued};
+    pub use super::reading::{CLUES, Opponent};
+}
 
-use crate::model::{Action, Counts, Kind, Meld, Rules, Seat};
+use decision::Decision;
+use fitted::{SETTLING, WEIGHING};
+
+use crate::model::{Action, Counts, Kind, Seat};
 use crate::rules::mcr::fan::FanList;
 use crate::rules::{Position, mcr};
 
@@ -85,10 +99,6 @@ pub struct Useful {
     pub unseen: u8,
 }
 
-/// What a call costs: a draw, and the freedom to change plans.
-const CALL: f32 = -0.35;
-/// What the replacement tile for a kong or a flower gains.
-const EXTRA_DRAW: f32 = 0.2;
 /// How far a win lies above the next move. It is never worth declining.
 const WIN: f32 = 1.0;
 
@@ -97,50 +107,15 @@ const WIN: f32 = 1.0;
 /// It is empty if the seat has nothing to choose, if its own tiles are hidden, or in a game of riichi. The
 /// advice depends only on what the seat can see, whatever else `position` shows.
 pub fn advise(position: &Position, seat: Seat) -> Vec<Advice> {
-    let moves = position.legal_moves(seat);
-    let (Rules::Mcr(rules), false) = (position.rules(), moves.is_empty()) else { return Vec::new() };
-    let position = &position.clone().seen_by(seat);
-    let view = View::of(position, seat, rules);
-    let prospects = Prospects::of(&view);
-    let risk = Risk::of(position, seat, &view, prospects.distance(None) == Some(1));
-
-    let may_pass = position.phase().offer().is_some();
-    let mut ranked: Vec<Advice> = may_pass.then(|| prospects.advice(None, risk.none())).into_iter().collect();
-    for &action in &moves {
-        let (mut advice, bonus) = match action {
-            Action::Discard { tile, tsumogiri, .. } => {
-                (prospects.advice(tile.kind(), risk.avoided(tile)), risk.quietness(tile, tsumogiri))
-            }
-            Action::Flower { .. } => (prospects.advice(None, risk.none()), 2.0 * EXTRA_DRAW),
-            Action::Meld(meld) => meld_advice(&view, meld, &risk),
-            _ => continue,
-        };
-        advice.action = Some(action);
-        advice.value += bonus;
-        ranked.push(advice);
-    }
+    let Some(decision) = Decision::of(position, seat) else { return Vec::new() };
+    let valued = decision.settle(&decision.weigh(&WEIGHING), &SETTLING);
+    let mut ranked = decision.explain(&valued, &WEIGHING);
     ranked.sort_by(|a, b| b.value.total_cmp(&a.value));
-    if moves.contains(&Action::Win) {
+    if position.legal_moves(seat).contains(&Action::Win) {
         let value = ranked.first().map_or(0.0, |best| best.value) + WIN;
         ranked.insert(0, win_advice(position, seat, value));
     }
     ranked
-}
-
-/// The prospects after the meld, and what the move itself adds to their value.
-fn meld_advice(view: &View, meld: Meld, risk: &Risk) -> (Advice, f32) {
-    let after = view.after(meld);
-    let prospects = Prospects::of(&after);
-    let discard = prospects.best_discard().filter(|_| !meld.kind().is_kan());
-    let advice = Advice { then_discard: discard, ..prospects.advice(discard, risk.none()) };
-    let bonus = match (meld.kind().is_call(), meld.kind().is_kan()) {
-        // The wall may well be empty, where a record hides its flowers.
-        _ if view.draws_left == 0 => -10.0,
-        (true, true) => CALL + EXTRA_DRAW,
-        (true, false) => CALL,
-        (false, _) => EXTRA_DRAW,
-    };
-    (advice, bonus)
 }
 
 fn win_advice(position: &Position, seat: Seat, value: f32) -> Advice {

@@ -2,11 +2,13 @@
 
 use arrayvec::ArrayVec;
 
+use super::view::View;
 use crate::model::{Counts, Fan, Kind};
 
 /// A hand that lacks more is too far away to matter.
 pub const MOST_NEEDS: usize = 9;
 
+#[derive(Clone)]
 pub struct Target {
     pub needs: ArrayVec<Need, MOST_NEEDS>,
     /// The held tiles that it has no use for.
@@ -27,6 +29,11 @@ pub enum Shape {
     SevenPairs,
     /// Honours and knitted tiles, or thirteen orphans.
     Singles,
+    /// Any of these that lacks one tile, counted exactly: its fan by how it is won, or 0 if they are too few.
+    Ready {
+        on_discard: u16,
+        self_drawn: u16,
+    },
 }
 
 /// A tile that a target lacks.
@@ -53,6 +60,31 @@ pub enum Role {
 impl Target {
     pub fn missing(&self) -> Counts {
         self.needs.iter().map(|need| need.kind).collect()
+    }
+
+    /// Its points with those for the wait, if `last` comes last.
+    #[inline]
+    pub fn points_ending_on(&self, last: &Need, view: &View) -> u16 {
+        let is_last_copy = matches!(last.role, Role::Chow | Role::Pung) && view.is_last_copy(last.kind);
+        self.points
+            + u16::from(last.is_narrow_wait)
+            + u16::from(is_last_copy) * u16::from(Fan::LastTile.points())
+    }
+
+    /// Whether some way of winning gives it enough fan.
+    pub fn reaches_minimum(&self, view: &View) -> bool {
+        let Shape::Sets { holds_a_set } = self.shape else {
+            return matches!(self.shape, Shape::Ready { .. }) || self.points + 1 >= view.minimum_fan;
+        };
+        let self_drawn = if view.is_concealed() { Fan::FullyConcealedHand } else { Fan::SelfDrawn };
+        let may_meld_all = !holds_a_set && !view.melds.iter().any(|set| set.is_concealed());
+        let reaches = |points: u16, fan: Fan| points + u16::from(fan.points()) >= view.minimum_fan;
+        self.needs.iter().any(|last| {
+            let points = self.points_ending_on(last, view);
+            reaches(points, self_drawn)
+                || (points == 0 && reaches(0, Fan::ChickenHand))
+                || (may_meld_all && last.role == Role::Pair && reaches(self.points, Fan::MeldedHand))
+        })
     }
 
     /// Its concealed tiles, given those that the seat holds.
@@ -89,11 +121,6 @@ impl Pile {
 
     pub fn copies(&self, kind: Kind) -> u8 {
         self.0.iter().filter(|&&layer| layer & bit(kind) != 0).count() as u8
-    }
-
-    #[inline]
-    pub fn has(&self, kind: Kind) -> bool {
-        self.0[0] & bit(kind) != 0
     }
 }
 

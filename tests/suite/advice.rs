@@ -92,6 +92,57 @@ fn it_calls_only_what_leads_to_enough_fan() {
 }
 
 #[test]
+fn it_waits_on_the_tile_that_is_likelier_to_come() {
+    // Either single tile completes the Mixed Straight, with three copies unseen. Nobody keeps a lone wind.
+    let ranked = after_draw("123m456p789s222sN", "5m");
+    assert_eq!((best_move(&ranked).as_str(), useful(&ranked[0])), ("discards 5m", counts("N")));
+}
+
+#[test]
+fn with_no_way_to_win_it_keeps_the_suit_that_another_player_collects() {
+    for (suit, other_suit) in [("m", "p"), ("p", "m")] {
+        let mut position = dealt(EAST, "111s999sEEE5m5pCC", Rules::Mcr(McrRules::default()));
+        let mut fillers = ["2s", "3s", "4s", "6s", "7s", "8s"].into_iter().cycle();
+        // South calls three of East's discards, all in one suit.
+        for rank in [1, 9, 2] {
+            let name = format!("{rank}{suit}");
+            let tile = tiles(&name)[0];
+            play(&mut position, EAST, Action::Draw(tile));
+            play(&mut position, EAST, discard(&name));
+            play(
+                &mut position,
+                SOUTH,
+                Action::Meld(Meld::new(MeldKind::Pon, EAST, tile, &[tile; 2]).unwrap()),
+            );
+            for seat in [SOUTH, EAST.plus(2), EAST.plus(3)] {
+                if seat != SOUTH {
+                    play(&mut position, seat, Action::Draw(Tile::HIDDEN));
+                }
+                play(&mut position, seat, discard(fillers.next().unwrap()));
+            }
+        }
+        play(&mut position, EAST, Action::Draw(tiles("C")[0]));
+        play(&mut position, EAST, Action::FalseWin);
+        let ranked = advise(&position, EAST);
+        let place =
+            |suit| ranked.iter().position(|advice| advice.action == Some(discard(&format!("5{suit}"))));
+        assert!(place(other_suit).unwrap() < place(suit).unwrap(), "{suit}");
+    }
+}
+
+#[test]
+fn it_makes_no_call_that_leaves_the_hand_as_it_was() {
+    for (hand, tile) in
+        [("123m456p789s55p34s", "1m"), ("123m456p789sCCC5s", "9s"), ("111m999pEEE55s88s", "1m")]
+    {
+        let ranked = advise(&offered(hand, tile, 8), SOUTH);
+        let place = |then_discard| ranked.iter().position(|advice| advice.then_discard == then_discard);
+        let pass = ranked.iter().position(|advice| advice.action.is_none());
+        assert!(pass.unwrap() < place(Some(kinds(tile)[0])).unwrap(), "{hand}");
+    }
+}
+
+#[test]
 fn it_wins_only_at_the_tables_minimum() {
     let wins = |minimum| {
         advise(&offered("234m666p345sWW78s", "9s", minimum), SOUTH)
