@@ -11,7 +11,7 @@ use crate::model::{Action, Counts, Event, Fan, FanScore, MeldKind, Seat, Tile};
 use crate::rules::Position;
 
 /// A move that keeps less than this share of the best one's prospects, in percent, is a large disagreement.
-const LARGE_BELOW: u8 = 60;
+const LARGE_BELOW: u8 = 80;
 /// So many of the best moves keep their reasons, which make up most of a page with advice.
 const WITH_REASONS: usize = 3;
 
