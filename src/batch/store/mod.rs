@@ -93,12 +93,16 @@ impl Store {
         let connect = || {
             let connection = Connection::open(&path)?;
             connection.busy_timeout(PATIENCE)?;
-            // A new store has nothing to lose, so turning on its log need not wait for the disk. A game's rows take
-            // several KB each, and would leave much of a smaller page empty.
-            connection.execute_batch(
-                "PRAGMA synchronous = OFF; PRAGMA page_size = 32768; PRAGMA journal_mode = WAL",
+            // A game's rows take several KB each, and leave much of a small page empty. But every table starts
+            // with a page, which a short run would feel.
+            connection.pragma_update(
+                None,
+                "page_size",
+                if syncing == Syncing::AtClose { 8192 } else { 32768 },
             )?;
-            // The log is emptied every 4 MB, while files are being written, so that little is left for the end.
+            // A new store has nothing to lose, so turning on its log need not wait for the disk.
+            connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")?;
+            // The log is emptied often, while files are being written, so that little is left for the end.
             connection.execute_batch("PRAGMA wal_autocheckpoint = 128")?;
             if syncing == Syncing::AsItGrows {
                 // From here on a power cut may undo the last transactions, but cannot damage the others.
