@@ -33,6 +33,7 @@ pub struct Decision {
     last_discard: Option<Kind>,
     draws_next: bool,
     is_ready: bool,
+    is_wall_empty: bool,
 }
 
 struct Move {
@@ -71,6 +72,7 @@ impl Decision {
             moves: Vec::new(),
             reading,
             is_ready: plan.is_ready(),
+            is_wall_empty: position.tiles_left() == 0,
             plans: vec![plan],
             just_passed: last_round.filter_map(|discard| discard.tile.kind()).collect(),
             own_discards: position.player(seat).discarded(),
@@ -162,6 +164,8 @@ impl Decision {
         let worst_danger = self.reading.danger.into_iter().fold(0.0, f32::max);
         let valued = |action: Option<Action>, discard: Option<Kind>, prospects: f32| {
             let prospects = if action.is_none() { self.pass(prospects, constants) } else { prospects };
+            // After the hand's last discard the seat cannot win, however near it is.
+            let prospects = if self.is_wall_empty { 0.0 } else { prospects };
             let danger = discard.map_or(0.0, |kind| self.reading.danger[kind.index()]);
             let safety = LEAST_PROSPECTS + DEALING_IN * (worst_danger - danger);
             let worth = match (action, discard) {

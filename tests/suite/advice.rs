@@ -131,6 +131,25 @@ fn with_no_way_to_win_it_keeps_the_suit_that_another_player_collects() {
 }
 
 #[test]
+fn the_last_discard_of_a_hand_is_chosen_for_safety_alone() {
+    let ranking = |minimum_fan| {
+        let rules = McrRules { minimum_fan, has_flowers: false, ..McrRules::default() };
+        let mut position = dealt(EAST.plus(3), "33366m35666sWWW", Rules::Mcr(rules));
+        let mut wall = kinds("123456789p124589m12489sESNPFC").into_iter().cycle().map(Tile::plain);
+        for seat in Seat::ALL.into_iter().cycle().take(position.tiles_left() - 1) {
+            let tile = wall.next().unwrap();
+            play(&mut position, seat, Action::Draw(tile));
+            play(&mut position, seat, Action::Discard { tile, tsumogiri: true, riichi: false });
+        }
+        play(&mut position, EAST.plus(3), Action::Draw(tiles("7s")[0]));
+        let ranked = advise(&position, EAST.plus(3));
+        ranked.iter().map(|advice| (advice.action, advice.value)).collect::<Vec<_>>()
+    };
+    // With a minimum that it cannot reach, the seat has nothing but safety to play for.
+    assert_eq!(ranking(1), ranking(88));
+}
+
+#[test]
 fn it_makes_no_call_that_leaves_the_hand_as_it_was() {
     for (hand, tile) in
         [("123m456p789s55p34s", "1m"), ("123m456p789sCCC5s", "9s"), ("111m999pEEE55s88s", "1m")]
