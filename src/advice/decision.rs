@@ -200,13 +200,13 @@ impl Decision {
     }
 
     fn discard(&self, kind: Kind, is_drawn: bool, constants: &Settling) -> f32 {
+        if self.is_ready {
+            // The waits and their fan are counted exactly, and no habit should outweigh them.
+            return 1.0;
+        }
         let (view, discarded) = (self.view(), self.own_discards);
         // With its first discards a seat has no plan to stay with.
         let staying = only_if(is_drawn && discarded.iter().count() >= 2, constants.drawn_tile);
-        if self.is_ready {
-            // The waits are counted exactly, and nothing else should outweigh them.
-            return staying;
-        }
         let mut neighbours = [-1, 1].into_iter().filter_map(|by| kind.shifted(by));
         let winds = [view.circumstances.prevalent_wind, view.circumstances.seat_wind];
         staying

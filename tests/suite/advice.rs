@@ -33,7 +33,16 @@ fn discard(tile: &str) -> Action {
 
 /// East holds `hand`, and draws.
 fn after_draw(hand: &str, drawn: &str) -> Vec<Advice> {
+    after_rounds(hand, "", drawn)
+}
+
+/// The same, after whole rounds in which each seat has discarded what it drew.
+fn after_rounds(hand: &str, discards: &str, drawn: &str) -> Vec<Advice> {
     let mut position = dealt(EAST, hand, Rules::Mcr(McrRules::default()));
+    for (seat, tile) in Seat::ALL.into_iter().cycle().zip(discards.split_whitespace()) {
+        play(&mut position, seat, Action::Draw(tiles(tile)[0]));
+        play(&mut position, seat, discard(tile));
+    }
     play(&mut position, EAST, Action::Draw(tiles(drawn)[0]));
     advise(&position, EAST)
 }
@@ -96,6 +105,16 @@ fn it_waits_on_the_tile_that_is_likelier_to_come() {
     // Either single tile completes the Mixed Straight, with three copies unseen. Nobody keeps a lone wind.
     let ranked = after_draw("123m456p789s222sN", "5m");
     assert_eq!((best_move(&ranked).as_str(), useful(&ranked[0])), ("discards 5m", counts("N")));
+}
+
+#[test]
+fn a_ready_hand_takes_a_fan_that_costs_nothing() {
+    // The wait stays the same, and PyMahjongGB counts one fan more with the drawn tile in the hand.
+    for (hand, drawn, expected) in
+        [("123m345456p78s99m", "6p", "discards 3p"), ("345567m345p35s99p", "8m", "discards 5m")]
+    {
+        assert_eq!(best_move(&after_rounds(hand, "N W S E P F C N", drawn)), expected);
+    }
 }
 
 #[test]
