@@ -20,6 +20,8 @@ const LEAST_PROSPECTS: f32 = 0.005;
 const FLOWER: f32 = 1.5;
 /// The prospects of an average hand.
 const AVERAGE_PROSPECTS: f32 = 0.2;
+/// How much of a move's value comes from its worth rather than its merit.
+const ORDERING: f32 = 0.05;
 
 /// One seat's moves, other than a win, with all that the search found for them.
 pub struct Decision {
@@ -55,7 +57,9 @@ pub struct Valued {
     pub discard: Option<Kind>,
     /// Roughly the chance of winning after it.
     pub prospects: f32,
-    /// That, with what settles close choices and what the discard risks.
+    /// That, with what the discard risks.
+    pub merit: f32,
+    /// That, with the habits that settle which discard comes first.
     pub worth: f32,
 }
 
@@ -140,7 +144,8 @@ impl Decision {
     pub(super) fn explain(&self, valued: &[Valued], constants: &Weighing) -> Vec<Advice> {
         let weighed = self.plans.iter().map(|plan| (plan, Weights::of(&plan.view, &self.reading, constants)));
         let reasons: Vec<Reasons> = weighed.map(|(plan, weights)| Reasons::of(plan, &weights)).collect();
-        self.moves.iter().zip(valued).map(|(each, valued)| reasons[each.plan].advice(valued)).collect()
+        let moves = self.moves.iter().zip(valued);
+        moves.map(|(each, own)| reasons[each.plan].advice(own, value(own, valued))).collect()
     }
 
     /// The slow half of valuing the moves.
@@ -168,17 +173,20 @@ impl Decision {
             let prospects = if self.is_wall_empty { 0.0 } else { prospects };
             let danger = discard.map_or(0.0, |kind| self.reading.danger[kind.index()]);
             let safety = LEAST_PROSPECTS + DEALING_IN * (worst_danger - danger);
-            let worth = match (action, discard) {
+            let merit = match (action, discard) {
                 // The wall may well be empty, where a record hides its flowers.
                 (Some(Action::Meld(_)), _) if self.view().draws_left == 0 => LEAST_PROSPECTS / 2.0,
                 (Some(Action::Meld(meld)), _) if meld.kind().is_kan() => prospects * constants.kong + safety,
-                (Some(Action::Discard { tsumogiri, .. }), Some(kind)) => {
-                    prospects * self.discard(kind, tsumogiri, constants) + safety
-                }
                 (Some(Action::Flower { .. }), _) => (prospects + safety) * FLOWER,
                 _ => prospects + safety,
             };
-            Valued { action, discard, prospects, worth }
+            let worth = match (action, discard) {
+                (Some(Action::Discard { tsumogiri, .. }), Some(kind)) => {
+                    prospects * self.habit(kind, tsumogiri, constants) + safety
+                }
+                _ => merit,
+            };
+            Valued { action, discard, prospects, merit, worth }
         };
         let best_of = |(each, prospects): (&Move, &Vec<f32>)| {
             let choices = each.discards.iter().zip(prospects);
@@ -199,7 +207,7 @@ impl Decision {
         prospects * (1.0 + gain)
     }
 
-    fn discard(&self, kind: Kind, is_drawn: bool, constants: &Settling) -> f32 {
+    fn habit(&self, kind: Kind, is_drawn: bool, constants: &Settling) -> f32 {
         if self.is_ready {
             // The waits and their fan are counted exactly, and no habit should outweigh them.
             return 1.0;
@@ -217,6 +225,14 @@ impl Decision {
             * only_if(is_plain_wind(kind, winds), constants.plain_wind)
             * only_if(view.hand[kind] > 1, constants.one_of_several)
     }
+}
+
+/// Habits put the moves in order, but are no reason to call one worse. So a move gets the best merit among
+/// itself and those after it, and only so much of its worth as keeps the order.
+fn value(own: &Valued, all: &[Valued]) -> f32 {
+    let no_better = all.iter().filter(|other| other.worth <= own.worth);
+    let merit = no_better.fold(own.merit, |best, other| best.max(other.merit));
+    merit.ln() + ORDERING * (own.worth / merit).ln()
 }
 
 fn only_if(holds: bool, factor: f32) -> f32 {

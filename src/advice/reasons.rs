@@ -27,7 +27,7 @@ impl<'a> Reasons<'a> {
         Self { plan, targets: weighed.collect() }
     }
 
-    pub fn advice(&self, valued: &Valued) -> Advice {
+    pub fn advice(&self, valued: &Valued, value: f32) -> Advice {
         let discard: Cases = self.plan.number(valued.discard).map_or(0, |number| 1 << number);
         let spare_it = self.targets.iter().filter(|(.., spared)| spared & discard != 0);
         let left: Vec<(&Target, f32)> = spare_it.map(|&(target, weight, _)| (target, weight)).collect();
@@ -36,7 +36,7 @@ impl<'a> Reasons<'a> {
         let nearest = left.iter().filter(|(target, _)| distance != Some(1) || target.needs.len() == 1);
         Advice {
             action: valued.action,
-            value: valued.worth.ln(),
+            value,
             then_discard: valued.discard.filter(|_| matches!(valued.action, Some(Action::Meld(_)))),
             distance,
             aims: self.aims(left.iter().copied()),

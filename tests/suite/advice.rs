@@ -118,6 +118,16 @@ fn a_ready_hand_takes_a_fan_that_costs_nothing() {
 }
 
 #[test]
+fn the_seats_earlier_discards_make_no_fair_move_a_large_disagreement() {
+    // The same tiles lie on the table, but in the first case East has discarded 8m and 9m.
+    for discards in ["8m W S E 9m F P 1p", "W 8m S E F 9m P 1p"] {
+        let ranked = after_rounds("123m456p2578sCCN", discards, "9m");
+        let north = ranked.iter().find(|advice| advice.action == Some(discard("N"))).unwrap();
+        assert!((north.value - ranked[0].value).exp() > 0.8, "{discards}");
+    }
+}
+
+#[test]
 fn with_no_way_to_win_it_keeps_the_suit_that_another_player_collects() {
     for (suit, other_suit) in [("m", "p"), ("p", "m")] {
         let mut position = dealt(EAST, "111s999sEEE5m5pCC", Rules::Mcr(McrRules::default()));
