@@ -60,10 +60,13 @@ fn every_tziakcha_hand_converts_and_its_outputs_pass_the_check() {
                 .all(|code| ["hands-missing", "false-win", "flower-stand-in"].contains(code)),
             "{path}"
         );
+        let false_wins: Vec<_> = codes(&conversion).into_iter().filter(|&code| code == "false-win").collect();
         for file in conversion.files.iter().filter(|file| file.kind != Output::Mjai) {
+            // Containers and hand files keep the record's false wins, in the key `paipu`.
+            let keeps_them = matches!(file.kind, Output::Games | Output::Hands);
             assert_eq!(
                 codes(&convert_bytes(&file.path, &file.bytes, everything())),
-                [""; 0],
+                if keeps_them { &false_wins[..] } else { &[] },
                 "{}",
                 file.path
             );
