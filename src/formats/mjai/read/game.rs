@@ -224,11 +224,8 @@ impl Game {
 
     fn read_end(&mut self, event: &Event) {
         self.is_finished = true;
-        let stated = event.points("scores", &event.details().scores, &self.rules).unwrap_or_else(|wrong| {
-            let message = format!("{}; it is left out", wrong.message);
-            self.rows.push(Violation { code: Code::FieldDefaulted, message, ..wrong });
-            None
-        });
+        let stated =
+            event.points_or_warn("scores", &event.details().scores, &self.rules, |row| self.rows.push(row));
         if let Some((last, ..)) = self.hands.last_mut() {
             last.lines.final_scores = stated.map(|_| event.line);
             self.final_scores = stated.or(last.scores_after);

@@ -194,14 +194,9 @@ impl OpenHand {
             return self.warn(event.violation(Code::FieldDefaulted, message));
         };
         self.is_accepted[seat] = true;
-        let [deltas, scores] =
-            [("deltas", &details.deltas), ("scores", &details.scores)].map(|(key, field)| {
-                event.points(key, field, &self.rules).unwrap_or_else(|wrong| {
-                    let message = format!("{}; it is left out", wrong.message);
-                    self.warn(Violation { code: Code::FieldDefaulted, message, ..wrong });
-                    None
-                })
-            });
+        let rules = self.rules;
+        let deltas = event.points_or_warn("deltas", &details.deltas, &rules, |row| self.warn(row));
+        let scores = event.points_or_warn("scores", &details.scores, &rules, |row| self.warn(row));
         let due = Scores::from_fn(|other| if other == seat { -DEPOSIT } else { 0 });
         if let Some(deltas) = deltas.filter(|&deltas| deltas != due) {
             let seats = self.rules.seats().len();

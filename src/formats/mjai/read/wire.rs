@@ -73,4 +73,19 @@ impl Event<'_> {
             .then(|| points().ok_or_else(|| self.wrong(key, "a whole number for each player")))
             .transpose()
     }
+
+    /// The same for points that a hand can do without. Wrong ones are left out, with a warning.
+    pub fn points_or_warn(
+        &self,
+        key: &str,
+        field: &Field<Points>,
+        rules: &Rules,
+        warn: impl FnOnce(Violation),
+    ) -> Option<Scores> {
+        self.points(key, field, rules).unwrap_or_else(|wrong| {
+            let message = format!("{}; it is left out", wrong.message);
+            warn(Violation { code: Code::FieldDefaulted, message, ..wrong });
+            None
+        })
+    }
 }
