@@ -71,19 +71,26 @@ impl Target {
             + u16::from(is_last_copy) * u16::from(Fan::LastTile.points())
     }
 
+    /// Whether every set could be called, with `last` won on for the pair.
+    #[inline]
+    pub fn may_be_melded_hand(&self, last: &Need, view: &View) -> bool {
+        last.role == Role::Pair
+            && self.shape == Shape::Sets { holds_a_set: false }
+            && !view.melds.iter().any(|set| set.is_concealed())
+    }
+
     /// Whether some way of winning gives it enough fan.
     pub fn reaches_minimum(&self, view: &View) -> bool {
-        let Shape::Sets { holds_a_set } = self.shape else {
+        let Shape::Sets { .. } = self.shape else {
             return matches!(self.shape, Shape::Ready { .. }) || self.points + 1 >= view.minimum_fan;
         };
         let self_drawn = if view.is_concealed() { Fan::FullyConcealedHand } else { Fan::SelfDrawn };
-        let may_meld_all = !holds_a_set && !view.melds.iter().any(|set| set.is_concealed());
         let reaches = |points: u16, fan: Fan| points + u16::from(fan.points()) >= view.minimum_fan;
         self.needs.iter().any(|last| {
             let points = self.points_ending_on(last, view);
             reaches(points, self_drawn)
                 || (points == 0 && reaches(0, Fan::ChickenHand))
-                || (may_meld_all && last.role == Role::Pair && reaches(self.points, Fan::MeldedHand))
+                || (self.may_be_melded_hand(last, view) && reaches(self.points, Fan::MeldedHand))
         })
     }
 

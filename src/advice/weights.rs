@@ -180,7 +180,7 @@ impl<'a> Weights<'a> {
         let fan = target.points_ending_on(last, self.view);
         let on_discard = if fan == 0 { points(Fan::ChickenHand) } else { fan };
         let mut endings = Endings { open: self.ending(last.kind, on_discard, fan + 1), ..Endings::default() };
-        let Shape::Sets { holds_a_set } = target.shape else { return endings };
+        let Shape::Sets { .. } = target.shape else { return endings };
 
         let holds = if target.points < self.view.minimum_fan { self.constants.plan_holds } else { 1.0 };
         if fan > target.points {
@@ -191,7 +191,7 @@ impl<'a> Weights<'a> {
             endings.concealed =
                 holds * self.ending(last.kind, fan + on_discard, fan + self_drawn) - endings.open;
         }
-        if last.role == Role::Pair && !holds_a_set && !self.view.melds.iter().any(|set| set.is_concealed()) {
+        if target.may_be_melded_hand(last, self.view) {
             let melded = self.ending(last.kind, target.points + points(Fan::MeldedHand), 0);
             endings.melded = self.constants.melded_hand_holds * (melded - self.ending(last.kind, fan, 0));
         }
